@@ -1,7 +1,7 @@
 """The life of a server seed: committed, active, revealed. An owner is a player or a table."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -16,6 +16,8 @@ from fairness.shuffle import commitment, shuffle
 
 MAX_AGE = timedelta(hours=24)
 
+# Both of the project's database backends add `fetch` and `fetch_later`.
+_database: Any = connection
 _COLUMNS = (
     "owner, server_seed_hash, next_server_seed_hash, client_seed, nonce, in_use, rotation_asked, sealed_seed"
 )
@@ -76,8 +78,16 @@ def read_many(owners: Sequence[str]) -> dict[str, Seeds]:
 
 
 def lock(owner: str) -> Seeds:
+    return lock_later(owner)()
+
+
+def lock_later(owner: str) -> Callable[[], Seeds]:
+    """Take the lock just ahead of the transaction's next statement, in the same round trip."""
     for_update = " FOR UPDATE" if connection.features.has_select_for_update else ""
-    return _fetch(f"SELECT {_COLUMNS} FROM fairness_seedpair WHERE owner = %s{for_update}", [owner])[0]
+    rows = _database.fetch_later(
+        f"SELECT {_COLUMNS} FROM fairness_seedpair WHERE owner = %s{for_update}", [owner]
+    )
+    return lambda: Seeds(*rows()[0])
 
 
 def choose_client_seed(owner: str, client_seed: str | None) -> str:
@@ -104,12 +114,12 @@ def count_deal(owner: str) -> Seeds:
     return _update(owner, "nonce = nonce + 1")[0]
 
 
-def release(owner: str, now: datetime, *, max_hands: int | None = None) -> Reveal | None:
-    """The seed's hand is over. Rotate if that was asked for meanwhile, or if it has dealt `max_hands`."""
-    seeds = _update(owner, "in_use = FALSE")[0]
+def release(seeds: Seeds, now: datetime, *, max_hands: int | None = None) -> Reveal | None:
+    """The hand of these locked seeds is over. Rotate if that was asked for meanwhile, or after `max_hands`."""
+    _database.fetch_later("UPDATE fairness_seedpair SET in_use = FALSE WHERE owner = %s", [seeds.owner])
     worn_out = max_hands is not None and seeds.nonce >= max_hands
     reason = seeds.rotation_asked or (Reveal.Reason.ROUNDS if worn_out else "")
-    return rotate(owner, reason, now) if reason else None
+    return rotate(seeds.owner, reason, now) if reason else None
 
 
 @transaction.atomic
@@ -158,7 +168,7 @@ def revealed(server_seed_hashes: Iterable[str]) -> dict[str, str]:
     sql = (
         f"SELECT server_seed_hash, server_seed FROM fairness_reveal WHERE server_seed_hash {_one_of(hashes)}"
     )
-    return dict(_rows(sql, hashes)) if hashes else {}
+    return dict(_database.fetch(sql, hashes)) if hashes else {}
 
 
 def deck_of(owner: str, server_seed_hash: str, client_seed: str, nonce: int) -> tuple[str, ...]:
@@ -207,14 +217,7 @@ def _update(owner: str, changes: str, *values: Any, only_if: str = "TRUE") -> li
 
 
 def _fetch(sql: str, parameters: Sequence[Any]) -> list[Seeds]:
-    return [Seeds(*row) for row in _rows(sql, parameters)]
-
-
-def _rows(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
-    # Both of the project's database backends have `fetch`.
-    database: Any = connection
-    rows: list[tuple[Any, ...]] = database.fetch(sql, parameters)
-    return rows
+    return [Seeds(*row) for row in _database.fetch(sql, parameters)]
 
 
 def _one_of(values: Sequence[str]) -> str:

@@ -26,6 +26,7 @@ from games.store import Stream
 from games.turn import Turn
 from games.visibility import SeenHand
 from wallet import sql
+from wallet.books import Books
 
 T = TypeVar("T")
 
@@ -54,7 +55,7 @@ def deal(
             raise Refusal("hand_open", "You have an open hand. Finish it before you deal another.") from None
         now = timezone.now()
         _require_cycle(player, config, now)
-        turn = Turn(Stream(sql.new_id()), now, seed, [player])
+        turn = Turn(Stream(sql.new_id()), seed, Books([player], now))
         dealt = hands.deal(
             hands.Dealing(rules, turn.deck(seed.client_seed, nonce), now),
             hand_id=turn.stream.id,

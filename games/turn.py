@@ -1,6 +1,6 @@
 """The one path of every command: with the stream locked, apply the engine's events, their money and seeds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from fairness import seeds
@@ -22,22 +22,26 @@ from wallet.books import Books
 
 
 class Turn:
-    """Takes the remaining locks in their order, the seed and then the accounts."""
-
-    def __init__(self, stream: Stream, now: datetime, seed: Seeds, players: Iterable[str]) -> None:
+    def __init__(self, stream: Stream, seed: Seeds, books: Books) -> None:
         self.stream = stream
-        self.now = now
+        self.now = books.now
         self.seed = seed
-        self.books = Books(players, now)
+        self.books = books
         self._decks: dict[tuple[str, str, int], Deck] = {}
         self._reveal: Reveal | None = None
 
     @classmethod
     def on(cls, stream: Stream, now: datetime, *, newcomer: str | None = None) -> "Turn":
+        """Take the remaining locks in their order, the seed and then the accounts."""
         if isinstance(stream.state, Hand):
-            return cls(stream, now, seeds.lock(seed_owner(stream.state)), stream.state.players)
-        players = [seat.player for seat in stream.table.seats]
-        return cls(stream, now, seeds.lock(stream.id), [*players, newcomer] if newcomer else players)
+            owner, players = seed_owner(stream.state), stream.state.players
+        else:
+            owner, players = stream.id, {seat.player for seat in stream.table.seats}
+            if newcomer:
+                players.add(newcomer)
+        seed = seeds.lock_later(owner)
+        books = Books(players, now)
+        return cls(stream, seed(), books)
 
     def deck(self, client_seed: str, nonce: int) -> Deck:
         key = (self.seed.server_seed_hash, client_seed, nonce)
@@ -64,7 +68,7 @@ class Turn:
         self._keep_up()
 
     def save(self) -> None:
-        sql.write(*self.stream.take_writes(self.now), *self.books.take_writes())
+        sql.write_later(*self.stream.take_writes(self.now), *self.books.take_writes())
 
     def seen_by(self, viewer: str | None) -> SeenHand:
         """The hand that this turn dealt or played."""
@@ -102,6 +106,6 @@ class Turn:
                 self.seed = seeds.count_deal(owner)
             case HandSettled() | HandVoided() | WindowCancelled():
                 max_hands = state.config.seed_rounds if isinstance(state, Table) else None
-                self._reveal = seeds.release(owner, self.now, max_hands=max_hands)
+                self._reveal = seeds.release(self.seed, self.now, max_hands=max_hands)
                 if self._reveal:
                     self.seed = seeds.read(owner)

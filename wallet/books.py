@@ -183,6 +183,6 @@ def _account_update(purse: Purse) -> sql.Write:
         purse.held,
         purse.entry_count,
         purse.last_entry_at,
-        purse.holds,
+        {purpose: vars(hold) for purpose, hold in purse.holds.items()},
         purse.owner,
     )

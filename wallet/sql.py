@@ -3,19 +3,20 @@
 import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from django.db import connection, models
-from pydantic_core import to_json
 
 Row = Mapping[str, object]
 
+# Both of the project's database backends add `fetch`, `fetch_later` and `for_cursor`.
+_database: Any = connection
 
-@dataclass(frozen=True)
-class Write:
+
+class Write(NamedTuple):
     """One statement, to be run once for each set of parameters."""
 
     sql: str
@@ -44,18 +45,15 @@ def one_of(values: Sequence[object]) -> str:
 
 
 def query(sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
-    adapt = _for_postgresql if on_postgresql() else _for_sqlite
-    # Both of the project's database backends have `fetch`.
-    database: Any = connection
-    rows: list[tuple[Any, ...]] = database.fetch(sql, [adapt(parameter) for parameter in parameters])
+    """A dict or a list among the parameters goes as JSON."""
+    rows: list[tuple[Any, ...]] = _database.fetch(sql, parameters)
     return rows
 
 
 def stream(sql: str, parameters: Sequence[object] = ()) -> Iterator[tuple[Any, ...]]:
     """As `query`, through a cursor, for more rows than should be in memory at once."""
-    adapt = _for_postgresql if on_postgresql() else _for_sqlite
     with connection.chunked_cursor() as cursor:
-        cursor.execute(sql, [adapt(parameter) for parameter in parameters])
+        cursor.execute(sql, _database.for_cursor(parameters))
         while rows := cursor.fetchmany(1000):
             yield from rows
 
@@ -85,23 +83,29 @@ def insert(model: type[models.Model], rows: Sequence[Row], *, replacing: tuple[s
 
 def write(*writes: Write) -> None:
     """Run the writes. PostgreSQL gets them as one statement, so no two may touch the same row."""
+    for sql, parameters in _statements_of(writes):
+        _database.fetch(sql, parameters)
+
+
+def write_later(*writes: Write) -> None:
+    """As `write`, for writes that should not fail: the next statement or the commit sends them, and raises for them."""
+    for sql, parameters in _statements_of(writes):
+        _database.fetch_later(sql, parameters)
+
+
+def _statements_of(writes: Sequence[Write]) -> list[tuple[str, Sequence[object]]]:
     runs = [(write.sql, parameters) for write in writes for parameters in write.parameter_sets]
-    if not runs:
-        return
-    if on_postgresql():
-        # PostgreSQL runs the main statement first and the others from last to first.
-        runs.reverse()
-        query(_as_one(tuple(sql for sql, _ in runs)), [value for _, values in runs for value in values])
-        return
-    with connection.cursor() as cursor:
-        for sql, parameters in runs:
-            cursor.execute(sql, [_for_sqlite(parameter) for parameter in parameters])
+    if len(runs) < 2 or not on_postgresql():
+        return runs
+    # PostgreSQL runs the main statement first and the others from last to first.
+    statements, parameter_sets = zip(*reversed(runs), strict=True)
+    return [(_as_one(statements), list(chain.from_iterable(parameter_sets)))]
 
 
 @lru_cache(maxsize=256)
 def _as_one(statements: tuple[str, ...]) -> str:
     others = ", ".join(f"write_{index} AS ({sql})" for index, sql in enumerate(statements[:-1]))
-    return f"WITH {others} {statements[-1]}" if others else statements[-1]
+    return f"WITH {others} {statements[-1]}"
 
 
 @cache
@@ -123,16 +127,3 @@ def _insert_sql(table: str, columns: tuple[str, ...], replacing: tuple[str, ...]
 
 def _quoted(columns: Sequence[str]) -> str:
     return ", ".join(f'"{column}"' for column in columns)
-
-
-def _for_postgresql(value: object) -> str | None:
-    # As text, so that the server picks the type.
-    if value is None or isinstance(value, str):
-        return value
-    return to_json(value).decode() if isinstance(value, dict | list) else str(value)
-
-
-def _for_sqlite(value: Any) -> Any:
-    if isinstance(value, datetime):
-        return str(value.astimezone(UTC).replace(tzinfo=None))
-    return to_json(value).decode() if isinstance(value, dict | list) else value

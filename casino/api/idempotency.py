@@ -19,6 +19,8 @@ HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
 KEPT_FOR = timedelta(days=31)
 
+_with_sorted_keys = json.JSONEncoder(sort_keys=True).encode
+
 
 def key_of(request: HttpRequest, *, required: bool) -> str | None:
     header: str | None = request.META.get("HTTP_IDEMPOTENCY_KEY")
@@ -39,7 +41,7 @@ def key_of(request: HttpRequest, *, required: bool) -> str | None:
 
 def fingerprint_of(request: HttpRequest, body: bytes) -> str:
     """The same for the same JSON, however it is spaced or ordered."""
-    message = json.dumps([request.method, request.path, json.loads(body)], sort_keys=True)
+    message = _with_sorted_keys([request.method, request.path, json.loads(body)])
     return hmac.new(settings.SECRET_KEY.encode(), message.encode(), "sha256").hexdigest()
 
 
@@ -56,7 +58,7 @@ def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -
     )
     if claimed:
         answer = command()
-        sql.write(
+        sql.write_later(
             sql.statement(
                 "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s", vault.seal(answer), row_id
             )

@@ -58,7 +58,7 @@ class Rows:
                 if sql.on_postgresql():
                     sql.write(insert)
                 elif rows:
-                    values = [list(map(sql._for_sqlite, row)) for row in insert.parameter_sets]
+                    values = [connection.for_cursor(row) for row in insert.parameter_sets]
                     cursor.executemany(insert.sql, values)
             for statement in connection.ops.sequence_reset_sql(no_style(), _NUMBERED):
                 cursor.execute(statement)

@@ -1,10 +1,14 @@
 import select
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from django.db.backends.postgresql import base, schema
 
-from casino.db.postgresql.prepared import Statements
+from casino.db.postgresql.pipeline import Call
+from casino.db.postgresql.prepared import Statements, encoded
+
+Rows = list[tuple[Any, ...]]
 
 
 class SchemaEditor(schema.DatabaseSchemaEditor):
@@ -20,18 +24,37 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._statements = Statements(connection)
         return connection
 
-    def fetch(self, sql: str, parameters: Sequence[object]) -> list[tuple[Any, ...]]:
+    def fetch(self, sql: str, parameters: Sequence[object]) -> Rows:
         """Run one statement and return its rows, if any. Plain SQL in every app comes through here."""
-        if self.execute_wrappers or self.queries_logged:
+        if self._is_watched():
             with self.cursor() as cursor:
-                cursor.execute(sql, [None if value is None else str(value) for value in parameters])
+                cursor.execute(sql, self.for_cursor(parameters))
                 return cursor.fetchall() if cursor.description else []
         self.close_if_health_check_failed()
         if self.connection is None:
             self.ensure_connection()
         self.validate_no_broken_transaction()
         with self.wrap_database_errors:
-            return self._statements.fetch(sql, parameters)
+            return self._statements.rows_of(self._statements.queue(sql, parameters))
+
+    def fetch_later(self, sql: str, parameters: Sequence[object]) -> Callable[[], Rows]:
+        """In a transaction, save a round trip: send the statement ahead of the next one, or of the commit.
+
+        That is also where its error is raised. The function that is returned gives its rows.
+        """
+        if not self.in_atomic_block or self._is_watched():
+            return self.fetch(sql, parameters).copy
+        self.validate_no_broken_transaction()
+        with self.wrap_database_errors:
+            return partial(self._rows_of, self._statements.queue(sql, parameters))
+
+    def for_cursor(self, parameters: Sequence[object]) -> list[str | None]:
+        with self.wrap_database_errors:
+            return [None if value is None else value.decode() for value in encoded(parameters)]
+
+    def create_cursor(self, name: Any = None) -> Any:
+        self._statements.send()
+        return super().create_cursor(name)
 
     def is_usable(self) -> bool:
         """Skip the round trip before each request: a server that has gone leaves the idle socket readable."""
@@ -41,7 +64,20 @@ class DatabaseWrapper(base.DatabaseWrapper):
         socket.register(self.connection.fileno(), select.POLLIN)
         return not (socket.poll(0) or self.errors_occurred) or super().is_usable()
 
+    def _is_watched(self) -> bool:
+        """Django's query log and wrappers see only what goes through a cursor."""
+        return bool(self.execute_wrappers or self.queries_logged)
+
+    def _rows_of(self, call: Call) -> Rows:
+        with self.wrap_database_errors:
+            return self._statements.rows_of(call)
+
     def _commit(self) -> None:
         if self.connection is not None:
             with self.wrap_database_errors:
                 self._statements.commit()
+
+    def _rollback(self) -> None:
+        if self.connection is not None:
+            self._statements.drop_queued()
+        super()._rollback()  # type: ignore[misc]

@@ -3,12 +3,14 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
+from pydantic_core import to_json
 
 
 class WriterQueue:
@@ -55,8 +57,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def fetch(self, sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
         """Run one statement and return its rows, if any. Plain SQL in every app comes through here."""
         with self.cursor() as cursor:
-            cursor.execute(sql, parameters)
+            cursor.execute(sql, self.for_cursor(parameters))
             return list(cursor.fetchall())
+
+    def fetch_later(self, sql: str, parameters: Sequence[object]) -> Callable[[], list[tuple[Any, ...]]]:
+        """There is no round trip to save, so it runs now."""
+        return self.fetch(sql, parameters).copy
+
+    def for_cursor(self, parameters: Sequence[object]) -> list[Any]:
+        return [_stored(value) for value in parameters]
 
     def _start_transaction_under_autocommit(self) -> None:
         if self.transaction_mode == "IMMEDIATE":
@@ -89,3 +98,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self._has_turn:
             self._has_turn = False
             _writers.end_turn()
+
+
+def _stored(value: object) -> object:
+    if isinstance(value, datetime):
+        return str(value.astimezone(UTC).replace(tzinfo=None))
+    return to_json(value).decode() if isinstance(value, dict | list) else value

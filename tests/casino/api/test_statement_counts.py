@@ -1,10 +1,11 @@
-"""Round trips to the database, for a player with limits and an Idempotency-Key. A new one is a choice to make."""
+"""Statements and round trips, for a player with limits and an Idempotency-Key. A new one is a choice to make."""
 
 import uuid
 
 import pytest
 from django.db import connection
 
+from casino.db.postgresql import pipeline
 from tests.support.rounds import deal_round, seated
 
 LIMITS = {"loss": {"day": 10**8, "week": 10**8, "month": 10**8}, "wager": {"day": 10**8}}
@@ -46,6 +47,26 @@ def test_solo_commands(casino, earlier_hands):
     _, look = counted(player, "GET", f"/hands/{hand['id']}")
     _, settle = decide(player, player.act(hand, "check"), "fold")
     assert (deal, check, look, settle) == on_this_database(postgresql=(8, 7, 4, 8), sqlite=(13, 9, 4, 18))
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has no server")
+def test_solo_round_trips(casino, monkeypatch):
+    """With BEGIN and COMMIT, once the statements are prepared."""
+    player, trips, run = casino.register(), [], pipeline.run
+    player.put("/limits", LIMITS)
+    monkeypatch.setattr(pipeline, "run", lambda *arguments: trips.append(1) or run(*arguments))
+
+    def post(path, body):
+        trips.clear()
+        return player.succeed("POST", path, body, key=str(uuid.uuid4())), len(trips)
+
+    for _ in range(3):
+        hand, deal = post("/hands", {"table": "ultimate-solo", "bets": {"ante": 1000}})
+        decisions = []
+        for action in ("check", "check", "fold"):
+            hand, count = post(f"/hands/{hand['id']}/actions", {"street": hand["street"], "action": action})
+            decisions.append(count)
+    assert (deal, *decisions) == (7, 5, 5, 5)
 
 
 def test_live_commands(casino, clock):

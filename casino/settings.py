@@ -16,13 +16,14 @@ CASINO_TRUSTED_PROXIES = environment.whole_number("CASINO_TRUSTED_PROXIES", 0)
 CASINO_HELP_URL = environment.web_address("CASINO_HELP_URL", "https://www.gamblingtherapy.org/")
 CASINO_REALITY_CHECK_MINUTES = environment.whole_number("CASINO_REALITY_CHECK_MINUTES", 60, least=1)
 CASINO_TOKEN_HOURS = environment.whole_number("CASINO_TOKEN_HOURS", 24, least=1)
-CASINO_THREADS = environment.whole_number("CASINO_THREADS", 8, least=1)
+CASINO_THREADS = environment.whole_number("CASINO_THREADS", 4, least=1)
 CASINO_LOG_JSON = environment.switch("CASINO_LOG_JSON", not os.isatty(2))
 CASINO_LOG_REQUESTS = environment.switch("CASINO_LOG_REQUESTS", False)
 REDIS_URL = environment.redis_url()
 DATABASES = {"default": environment.database()}
 DEBUG = environment.switch("CASINO_DEBUG", False)
 ALLOWED_HOSTS = environment.items("CASINO_ALLOWED_HOSTS", "*")
+CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.items("CASINO_CORS_ORIGINS")]
 
 _secrets = keyring.load(CASINO_DATA_DIR, may_generate=CASINO_PLAY_MONEY)
 SECRET_KEY = _secrets["CASINO_SECRET_KEY"]
@@ -54,7 +55,7 @@ API_MIDDLEWARE = [
     "casino.monitoring.middleware.Observer",
     "casino.server.hosts.allowed_hosts_only",
     "django.middleware.security.SecurityMiddleware",
-    "corsheaders.middleware.CorsMiddleware",
+    *(["corsheaders.middleware.CorsMiddleware"] if CORS_ALLOWED_ORIGINS else []),
 ]
 MIDDLEWARE = [
     *API_MIDDLEWARE,
@@ -101,7 +102,6 @@ CSRF_TRUSTED_ORIGINS = [environment.origin_of(CASINO_PUBLIC_URL)] if CASINO_PUBL
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CASINO_PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_AGE = 12 * 3600
 
-CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.items("CASINO_CORS_ORIGINS")]
 CORS_URLS_REGEX = r"^/api/(?!v1/operator/)"
 CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "last-event-id"]
 CORS_EXPOSE_HEADERS = ["idempotent-replayed", "retry-after", "x-request-id"]

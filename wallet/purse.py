@@ -1,11 +1,12 @@
 """One account in memory: what its owner has, and what they may risk."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+
+from pydantic_core import from_json
 
 from wallet import sql
 from wallet.errors import WalletRefusal
@@ -158,7 +159,7 @@ def _load(owners: Sequence[str], now: datetime, lock: str) -> dict[str, Purse]:
             totals=Totals(*totals),
             entry_count=entry_count,
             last_entry_at=sql.optional_moment(last_entry_at),
-            holds={purpose: Hold(**hold) for purpose, hold in json.loads(holds).items()},
+            holds={purpose: Hold(**hold) for purpose, hold in from_json(holds).items()},
             limits=_parse_limits(limits),
             suspended=bool(suspended),
             excluded_until=sql.optional_moment(excluded_until),
@@ -170,4 +171,4 @@ def _load(owners: Sequence[str], now: datetime, lock: str) -> dict[str, Purse]:
 
 @lru_cache(maxsize=4096)
 def _parse_limits(stored: str) -> Limits:
-    return Limits.from_plain(json.loads(stored))
+    return Limits.from_plain(from_json(stored))

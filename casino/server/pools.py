@@ -20,21 +20,26 @@ class Pool:
         self._queue_seconds, self._total_seconds = queue_seconds, total_seconds
 
     async def run(self, function: Callable[[], T]) -> T:
+        # By hand, since `wrap_future` and `wait` cost each request two more turns of the loop.
+        loop, over = asyncio.get_running_loop(), asyncio.Event()
         work = self._threads.submit(function)
-        answer = asyncio.wrap_future(work)
+        work.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(over.set))
         # Work that has started cannot be cancelled: at worst, nobody waits for it any more.
-        timer = asyncio.get_running_loop().call_later(self._queue_seconds, work.cancel)
+        timers = [loop.call_later(self._queue_seconds, work.cancel)]
+        if self._total_seconds is not None:
+            timers.append(loop.call_later(self._total_seconds, over.set))
         try:
-            await asyncio.wait([answer], timeout=self._total_seconds)
+            await over.wait()
         finally:
-            timer.cancel()
-            answer.cancel()
-        if answer.cancelled():
+            for timer in timers:
+                timer.cancel()
+            work.cancel()
+        if work.cancelled() or not work.done():
             raise Refusal(
                 "unavailable",
                 "The server is busy, or its database does not answer. Try again with the same Idempotency-Key.",
             )
-        return answer.result()
+        return work.result()
 
 
 class Pools:

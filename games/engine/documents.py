@@ -74,7 +74,7 @@ def read_document(kind: type[D], text: str | bytes, max_bytes: int = MAX_DOCUMEN
 def _check_json(data: bytes) -> None:
     too_deep = Refusal("too_large", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
     try:
-        value = json.loads(data.decode(), object_pairs_hook=_without_repeats)
+        value = _DECODER.decode(data.decode())
     except RecursionError:
         raise too_deep from None
     except UnicodeDecodeError:
@@ -107,6 +107,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise invalid("body", f"The field {name[:64]!r} appears twice.")
         fields[name] = value
     return fields
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
 def problems_by_field(error: ValidationError) -> dict[str, list[str]]:

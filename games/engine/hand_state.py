@@ -1,8 +1,8 @@
 """A hand's events, and the state that they add up to. Only public cards appear in either."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from games.engine.cards import Card
 from games.engine.rules import Action, StreetName
@@ -167,6 +167,9 @@ class Hand:
         return next((spot for spot in self.spots if spot.player == player and not spot.blind), None)
 
 
+Part = TypeVar("Part", Hand, Spot)
+
+
 def evolve(hand: Hand | None, event: HandEvent, at: datetime) -> Hand:
     if isinstance(event, HandDealt):
         spots = tuple(Spot(s.seat, s.player, s.bets, s.held, s.exposure, s.blind) for s in event.stakes)
@@ -184,31 +187,38 @@ def evolve(hand: Hand | None, event: HandEvent, at: datetime) -> Hand:
                 decisions=(*spot.decisions, Decision(event.street, event.action, at, event.timed_out)),
             )
         case StreetDealt():
-            return replace(
+            return _changed(
                 hand, street=event.street, board=event.board, deadline=event.deadline, clock_restarted=False
             )
         case CardsShown():
             return _change_spot(hand, event.seat, cards=event.cards)
         case ClockRestarted():
-            return replace(hand, deadline=event.deadline, clock_restarted=True)
+            return _changed(hand, deadline=event.deadline, clock_restarted=True)
         case HandSettled():
             seats = {seat.seat: seat for seat in event.seats}
-            return replace(
+            return _changed(
                 hand,
                 status="settled",
                 street="river",
                 board=event.board,
                 dealer=event.dealer,
                 spots=tuple(
-                    replace(s, cards=seats[s.seat].cards, result=seats[s.seat].result) for s in hand.spots
+                    _changed(s, cards=seats[s.seat].cards, result=seats[s.seat].result) for s in hand.spots
                 ),
                 bank_result=event.bank,
                 deadline=None,
                 ended_at=at,
             )
         case HandVoided():
-            return replace(hand, status="void", void_reason=event.reason, deadline=None, ended_at=at)
+            return _changed(hand, status="void", void_reason=event.reason, deadline=None, ended_at=at)
 
 
 def _change_spot(hand: Hand, seat: int, **changes: Any) -> Hand:
-    return replace(hand, spots=tuple(replace(s, **changes) if s.seat == seat else s for s in hand.spots))
+    return _changed(hand, spots=tuple(_changed(s, **changes) if s.seat == seat else s for s in hand.spots))
+
+
+def _changed(part: Part, **changes: Any) -> Part:
+    """As `dataclasses.replace`, at a third of its cost: play, the journal and the audit each replay every hand."""
+    copy = object.__new__(type(part))
+    vars(copy).update(vars(part), **changes)
+    return copy

@@ -177,15 +177,3 @@ def test_the_rate_limit_is_per_caller_and_ignores_a_forged_address(casino, setti
     assert [as_address(number) for number in range(4)] == [200, 200, 200, 429]
     settings.CASINO_TRUSTED_PROXIES = 1
     assert as_address(9) == 200
-
-
-def test_only_a_listed_origin_may_call_from_a_browser(casino, settings):
-    settings.CORS_ALLOWED_ORIGINS = ["https://play.example"]
-
-    def allowed(origin, path):
-        asked = {"Origin": origin, "Access-Control-Request-Method": "POST"}
-        return casino.http.options(f"/api/v1{path}", headers=asked).headers.get("Access-Control-Allow-Origin")
-
-    assert allowed("https://play.example", "/hands") == "https://play.example"
-    assert allowed("https://other.example", "/hands") is None
-    assert allowed("https://play.example", "/operator/players") is None

@@ -85,11 +85,12 @@ def test_a_rollback_leaves_nothing_for_the_next_transaction():
     assert remembered() == ["kept"]
 
 
-def test_a_savepoint_undoes_only_the_writes_inside_it():
+@pytest.mark.parametrize("inside", ["free", "before"])
+def test_a_savepoint_undoes_only_the_writes_inside_it_even_one_that_would_fail(inside):
     with transaction.atomic():
         remember_later("before")
         with suppress(LookupError), transaction.atomic():
-            remember_later("inside")
+            remember_later(inside)
             raise LookupError
         remember_later("later")
     assert remembered() == ["before", "later"]

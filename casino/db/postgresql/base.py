@@ -41,6 +41,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """In a transaction, save a round trip: send the statement ahead of the next one, or of the commit.
 
         That is also where its error is raised. The function that is returned gives its rows.
+        Opening a cursor sends it too, but a cursor that is already open would overtake it.
         """
         if not self.in_atomic_block or self._is_watched():
             return self.fetch(sql, parameters).copy
@@ -76,6 +77,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.connection is not None:
             with self.wrap_database_errors:
                 self._statements.commit()
+
+    def _savepoint_rollback(self, sid: str) -> None:
+        # Setting the savepoint sent all that came before it.
+        self._statements.drop_queued()
+        super()._savepoint_rollback(sid)  # type: ignore[misc]
 
     def _rollback(self) -> None:
         if self.connection is not None:

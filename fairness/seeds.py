@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from fairness import vault
 from fairness.errors import SeedInUse
@@ -153,13 +154,19 @@ def rotate_when_free(owner: str, reason: str, now: datetime) -> Reveal | None:
     return None
 
 
-def rotate_aged(now: datetime, *, at_most: int = 1000) -> None:
+def aged_owners(now: datetime, *, at_most: int = 1000) -> list[str]:
+    return list(_aged(now).values_list("owner", flat=True)[:at_most])
+
+
+@transaction.atomic
+def rotate_if_aged(owner: str, now: datetime) -> None:
     """No hand stays unverifiable for much more than a day."""
-    aged = SeedPair.objects.filter(nonce__gt=0, active_since__lt=now - MAX_AGE, rotation_asked="")
-    for owner in list(aged.values_list("owner", flat=True)[:at_most]):
-        with transaction.atomic():
-            if aged.select_for_update().filter(owner=owner).exists():
-                rotate_when_free(owner, Reveal.Reason.AGE, now)
+    if _aged(now).select_for_update().filter(owner=owner).exists():
+        rotate_when_free(owner, Reveal.Reason.AGE, now)
+
+
+def _aged(now: datetime) -> QuerySet[SeedPair]:
+    return SeedPair.objects.filter(nonce__gt=0, active_since__lt=now - MAX_AGE, rotation_asked="")
 
 
 def revealed(server_seed_hashes: Iterable[str]) -> dict[str, str]:

@@ -1,18 +1,18 @@
 """Deadlines in the database are the truth: whoever finds one overdue applies it first."""
 
-import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime, timedelta
+from functools import partial
 from typing import TypeVar
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from games import store
+from games import batches, store
 from games.engine import hand as hands
 from games.engine import upkeep
 from games.engine.errors import Refusal
@@ -20,8 +20,6 @@ from games.engine.hand_state import Hand
 from games.store import Stream
 from games.turn import Turn
 from wallet import sql
-
-logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -107,11 +105,4 @@ def advance_due(kind: str, *, at_most: int = 500, within_seconds: float = 0) -> 
 
 
 def advance_each(stream_ids: Iterable[str]) -> None:
-    for stream_id in stream_ids:
-        try:
-            advance(stream_id, skip_locked=True)
-        except (OperationalError, InterfaceError):
-            raise
-        except Exception:
-            # One broken stream must not stop the clocks of the others.
-            logger.exception("Could not advance %s", stream_id)
+    batches.for_each(stream_ids, "advance", partial(advance, skip_locked=True))

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from fairness import seeds
-from games import TICK_SECONDS, clock
+from games import TICK_SECONDS, batches, clock
 
 
 def advance_tables() -> None:
@@ -16,4 +16,7 @@ def abandon_solo_hands() -> None:
 
 
 def rotate_aged_seeds() -> None:
-    seeds.rotate_aged(timezone.now())
+    now = timezone.now()
+    batches.for_each(
+        seeds.aged_owners(now), "rotate the seed of", lambda owner: seeds.rotate_if_aged(owner, now)
+    )

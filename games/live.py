@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from fairness import seeds
-from games import clock, store
+from games import batches, clock, store
 from games.engine import table as table_rules
 from games.engine import upkeep
 from games.engine.errors import Refusal
@@ -89,8 +89,8 @@ def review_player(player: str) -> None:
 
 def review_banks() -> None:
     """Give the button to an offer that has become affordable away from the table."""
-    for slug in list(TableSummary.objects.filter(needs_bank=True).values_list("slug", flat=True)):
-        _review(slug)
+    slugs = TableSummary.objects.filter(needs_bank=True).values_list("slug", flat=True)
+    batches.for_each(slugs, "review the bank of", _review)
 
 
 def _review(table: str) -> None:

@@ -1,6 +1,6 @@
 """Replays every stream and re-adds the ledger, and compares both with everything else that is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from casino.compliance.audit import holds, ledger, records, rows, seeds, strays, streams
@@ -13,7 +13,10 @@ from casino.db import triggers
 from casino.db.snapshot import snapshot
 from wallet.models import Account
 
-__all__ = ["Checked", "Mismatch", "check", "check_everything", "run"]
+__all__ = ["Checked", "Mismatch", "check_everything", "check_scope", "run"]
+
+SOLO_HANDS_AT_ONCE = 200
+TABLES_AT_ONCE = 20
 
 
 class Checked(NamedTuple):
@@ -31,35 +34,59 @@ def run() -> list[Mismatch]:
 
 def check_everything(report: Callable[[Mismatch], object]) -> Checked:
     """Reads one snapshot and writes nothing, so play can go on."""
-    with snapshot():
-        return check(Findings(report), None)
-
-
-def check(findings: Findings, scope: Scope | None) -> Checked:
-    """Call it inside a snapshot. Without a scope, it checks everything."""
-    with rows.lenient_text():
-        for name in triggers.missing():
-            findings.add(f"trigger {name}", "is missing or switched off")
-        hands = _check_play(findings, scope)
-        transfers = ledger.check_transfers(findings, scope.transfers if scope else None)
-        accounts = 0
-        for page in rows.pages(Account, "owner", scope.players if scope else None):
-            accounts += len(page)
-            ledger.check_accounts(findings, page)
-            holds.check(findings, page, scope)
-        seeds.check_commitments(findings, scope.commitments if scope else None)
-        seeds.check_pairs(findings, scope.players | set(scope.tables) if scope else None)
-        if scope is None:
-            strays.check(findings)
-        after, through = (scope.after, scope.through) if scope else (0, None)
-        return Checked(hands, transfers, accounts, records.check(findings, after, through))
-
-
-def _check_play(findings: Findings, scope: Scope | None) -> int:
-    sources, totals = Sources(findings), None if scope else DailyTotals(findings)
-    # A proof repeats the referee's checks by other means, which the periodic audit has no time for.
-    views = Views(findings, sources, totals, proofs=scope is None)
-    streams.check(findings, sources, views, scope)
-    if totals:
+    findings = Findings(report)
+    with snapshot(), rows.lenient_text():
+        _check_triggers(findings)
+        sources, totals = Sources(findings), DailyTotals(findings)
+        views = Views(findings, sources, totals, proofs=True)
+        streams.check_all(findings, sources, views)
         totals.check()
-    return views.hands_seen
+        transfers = ledger.check_transfers(findings, None)
+        accounts = _check_accounts(findings, None, None)
+        seeds.check_commitments(findings, None)
+        seeds.check_pairs(findings, None)
+        strays.check(findings)
+        return Checked(views.hands_seen, transfers, accounts, records.check(findings, 0, None))
+
+
+def check_scope(findings: Findings, scope: Scope) -> None:
+    """Takes a snapshot for every few subjects, and compares nothing across two.
+
+    While one is open, PostgreSQL must keep each old version of the rows that play updates, which slows play.
+    """
+    parts: list[tuple[Callable[[list[str]], object], Collection[str], int]] = [
+        (lambda some: _check_streams(findings, some, scope), scope.solo_streams, SOLO_HANDS_AT_ONCE),
+        (lambda some: _check_streams(findings, some, scope), scope.tables, TABLES_AT_ONCE),
+        (lambda some: ledger.check_transfers(findings, some), scope.transfers, rows.AT_ONCE),
+        (lambda some: _check_accounts(findings, some, scope), scope.players, rows.AT_ONCE),
+        (lambda some: seeds.check_commitments(findings, some), scope.commitments, rows.AT_ONCE),
+        (lambda some: seeds.check_pairs(findings, some), scope.players | set(scope.tables), rows.AT_ONCE),
+    ]
+    _check_triggers(findings)
+    with rows.lenient_text():
+        for check, subjects, at_once in parts:
+            for some in rows.batches(sorted(subjects), at_once):
+                with snapshot():
+                    check(some)
+        # Records and their facts never change, so they need no snapshot.
+        records.check(findings, scope.after, scope.through)
+
+
+def _check_triggers(findings: Findings) -> None:
+    for name in triggers.missing():
+        findings.add(f"trigger {name}", "is missing or switched off")
+
+
+def _check_streams(findings: Findings, some: list[str], scope: Scope) -> None:
+    sources = Sources(findings)
+    # A proof repeats the referee's checks by other means, which the periodic audit has no time for.
+    streams.check_some(findings, sources, Views(findings, sources, None, proofs=False), some, scope)
+
+
+def _check_accounts(findings: Findings, owners: list[str] | None, scope: Scope | None) -> int:
+    count = 0
+    for page in rows.pages(Account, "owner", owners):
+        count += len(page)
+        ledger.check_accounts(findings, page)
+        holds.check(findings, page, scope)
+    return count

@@ -8,7 +8,6 @@ from casino.compliance.audit import rows, scope
 from casino.compliance.audit.findings import Findings, Mismatch
 from casino.compliance.journal import sequencer
 from casino.compliance.models import Alert, AuditProgress
-from casino.db.snapshot import snapshot
 from wallet.models import Account
 
 RECORDS_AT_ONCE = 20_000
@@ -32,27 +31,27 @@ def _audit_next_stretch() -> bool:
     """Returns whether it reached the end of the journal."""
     progress, _ = AuditProgress.objects.get_or_create(id=1)
     after = progress.position
-    found: dict[str, list[str]] = {}
+    # Each subject's details, in order and without repeats.
+    found: dict[str, dict[str, None]] = {}
 
     def keep(mismatch: Mismatch) -> None:
         if len(found) < MAX_ALERTS or mismatch.subject in found:
-            found.setdefault(mismatch.subject, []).append(mismatch.detail)
+            found.setdefault(mismatch.subject, {})[mismatch.detail] = None
         else:
-            found.setdefault("further mismatches", ["Run `casino audit` to list them all."])
+            found.setdefault("further mismatches", {"Run `casino audit` to list them all.": None})
 
-    with snapshot():
-        head = sequencer.head()
-        through = min(head, after + RECORDS_AT_ONCE)
-        if head < after:
-            keep(Mismatch(f"journal record {after}", f"was audited, but the journal now ends at {head}"))
-        with rows.lenient_text():
-            stretch = scope.between(min(after, head), through, current=through == head)
-            accounts = Account.objects.filter(owner__gt=progress.last_account).order_by("owner")
-            in_turn = list(accounts.values_list("owner", flat=True)[:IDLE_ACCOUNTS_AT_ONCE])
-        stretch.players.update(in_turn)
-        audit.check(Findings(keep), stretch)
+    head = sequencer.head()
+    through = min(head, after + RECORDS_AT_ONCE)
+    if head < after:
+        keep(Mismatch(f"journal record {after}", f"was audited, but the journal now ends at {head}"))
+    with rows.lenient_text():
+        stretch = scope.between(min(after, head), through, current=through == head)
+        accounts = Account.objects.filter(owner__gt=progress.last_account).order_by("owner")
+        in_turn = list(accounts.values_list("owner", flat=True)[:IDLE_ACCOUNTS_AT_ONCE])
+    stretch.players.update(in_turn)
+    audit.check_scope(Findings(keep), stretch)
     for subject, details in found.items():
-        raise_alert(Alert.Kind.AUDIT, subject, "; ".join(details[:10]))
+        raise_alert(Alert.Kind.AUDIT, subject, "; ".join(list(details)[:10]))
     # The alerts come first, so that a crash in between repeats them and never loses them.
     AuditProgress.objects.filter(id=1, position=after).update(
         position=through,

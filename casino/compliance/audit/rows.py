@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from itertools import islice
@@ -79,9 +79,9 @@ def one_of(column: str, values: Iterable[object]) -> tuple[str, list[object]]:
     return among(column, list(set(filter(_is_text, values))), "text")
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: int | None = None) -> Iterator[list[T]]:
     remaining = iter(items)
-    while batch := list(islice(remaining, AT_ONCE)):
+    while batch := list(islice(remaining, size or AT_ONCE)):
         yield batch
 
 
@@ -91,6 +91,7 @@ def lenient_text() -> Iterator[None]:
     if sql.on_postgresql():
         yield
         return
+    connection.ensure_connection()
     driver = connection.connection
     driver.text_factory = lambda stored: stored.decode(errors="replace")
     try:
@@ -115,11 +116,17 @@ def _parsed(model: Model, stored: Iterable[Sequence[object]]) -> list[Row]:
     columns = _columns(model)
     rows: list[Row] = [dict(zip(columns, values, strict=True)) for values in stored]
     for name, parser in columns.items():
-        for row in rows if parser else ():
-            if parser and row[name] is not None:
-                with suppress(ValueError, RecursionError):
-                    row[name] = parser(row[name])
+        if parser:
+            for row in rows:
+                row[name] = _parsed_value(parser, row[name])
     return rows
+
+
+def _parsed_value(parser: Callable[[str], object], stored: str | None) -> object:
+    try:
+        return None if stored is None else parser(stored)
+    except (ValueError, RecursionError):
+        return stored
 
 
 def _is_text(key: object) -> bool:

@@ -25,26 +25,39 @@ from wallet import sql
 _ORDER = "t.stream, t.number"
 
 
-def check(findings: Findings, sources: Sources, views: Views, scope: Scope | None) -> None:
-    def replay(events: Iterable[Row], *, start: int = 1, to_the_end: bool = True) -> None:
-        for stream, own in groupby(_with_seeds(events, sources), key=lambda row: row["stream"]):
-            player = _Replay(findings, sources, views, stream, start)
-            for row in own:
-                player.take(row)
-            if to_the_end:
-                player.finish()
-
-    if scope is None:
-        replay(rows.scan(Event, order=_ORDER))
-    else:
-        for some in rows.batches(scope.solo_streams):
-            replay(rows.scan(Event, *rows.one_of("t.stream", some), order=_ORDER))
-        for stream, (first, last) in scope.tables.items():
-            start = _checkpoint_before(stream, first)
-            where = f"t.stream = %s AND t.number >= {start}"
-            where += "" if scope.current else f" AND t.number <= {last}"
-            replay(rows.scan(Event, where, [stream], order=_ORDER), start=start, to_the_end=scope.current)
+def check_all(findings: Findings, sources: Sources, views: Views) -> None:
+    _replay(findings, sources, views, rows.scan(Event, order=_ORDER))
     views.flush()
+
+
+def check_some(findings: Findings, sources: Sources, views: Views, some: list[str], scope: Scope) -> None:
+    if solo := [stream for stream in some if stream in scope.solo_streams]:
+        _replay(findings, sources, views, rows.scan(Event, *rows.one_of("t.stream", solo), order=_ORDER))
+    for stream in filter(scope.tables.__contains__, some):
+        first, last = scope.tables[stream]
+        start = _checkpoint_before(stream, first)
+        where = f"t.stream = %s AND t.number >= {start}"
+        where += "" if scope.current else f" AND t.number <= {last}"
+        events = rows.scan(Event, where, [stream], order=_ORDER)
+        _replay(findings, sources, views, events, start=start, to_the_end=scope.current)
+    views.flush()
+
+
+def _replay(
+    findings: Findings,
+    sources: Sources,
+    views: Views,
+    events: Iterable[Row],
+    *,
+    start: int = 1,
+    to_the_end: bool = True,
+) -> None:
+    for stream, own in groupby(_with_seeds(events, sources), key=lambda row: row["stream"]):
+        player = _Replay(findings, sources, views, stream, start)
+        for row in own:
+            player.take(row)
+        if to_the_end:
+            player.finish()
 
 
 def _checkpoint_before(stream: str, number: int) -> int:

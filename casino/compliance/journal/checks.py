@@ -10,7 +10,7 @@ from casino.db.triggers import JOURNALLED, Source
 from wallet import sql
 
 _PAGE = 1000
-_COLUMNS = Fact._fields[:-1]
+_COLUMNS = ", ".join(f'"{name}"' for name in Fact._fields[:-1])
 
 
 class Mismatch(NamedTuple):
@@ -29,15 +29,11 @@ def mismatches(after: int = 0, through: int | None = None) -> Iterator[Mismatch]
 
 
 def _check_records(after: int, through: int | None) -> Iterator[Mismatch]:
-    records = JournalRecord.objects.order_by("position")
-    if through is not None:
-        records = records.filter(position__lte=through)
     start = JournalRecord.objects.filter(position=after).first()
     last, previous = after, start.hash if start else chain.GENESIS
     if after and start is None:
         yield Mismatch(f"journal record {after}", "is missing")
-    while page := list(records.filter(position__gt=last).values_list("position", "line", *_COLUMNS)[:_PAGE]):
-        stated = [(position, line.encode(), Fact._make([*columns, b""])) for position, line, *columns in page]
+    while stated := _page(last, through):
         now = facts.read((record.kind, record.key) for _, _, record in stated)
         for position, line, record in stated:
             subject = f"journal record {position}"
@@ -50,6 +46,18 @@ def _check_records(after: int, through: int | None) -> Iterator[Mismatch]:
             elif problem := _against_fact(position, line, record, now.get((record.kind, record.key))):
                 yield Mismatch(_row_of(record), f"{problem} {subject}")
             last, previous = position, chain.stated_hash(line)
+
+
+def _page(after: int, through: int | None) -> list[tuple[int, bytes, Fact]]:
+    page = sql.query(
+        f"SELECT position, line, {_COLUMNS} FROM compliance_journalrecord"
+        " WHERE position > %s AND position <= %s ORDER BY position LIMIT %s",
+        [after, 2**63 - 1 if through is None else through, _PAGE],
+    )
+    return [
+        (position, line.encode(), Fact._make([sql.moment(at), *rest, b""]))
+        for position, line, at, *rest in page
+    ]
 
 
 def _against_fact(position: int, line: bytes, record: Fact, fact: Fact | None) -> str | None:

@@ -44,6 +44,17 @@ def test_a_new_wrong_payout_raises_one_alert_and_old_hands_are_not_read_again(pl
     assert {alert.times_seen for alert in open_alerts()} == {1}
 
 
+def test_every_hand_is_checked_when_each_has_a_snapshot_of_its_own(casino, monkeypatch):
+    monkeypatch.setattr(audit, "SOLO_HANDS_AT_ONCE", 1)
+    player = casino.player()
+    *_, last = (player.play() for _ in range(3))
+    settled = Event.objects.filter(hand=last["id"], type="hand_settled")
+    with edited(settled, "seats.0.result.bets.ante.returned", lambda cents: cents + 1) as event:
+        recent.audit_what_is_new()
+
+    assert names(open_alerts(), "games_event", event.id)
+
+
 def test_an_altered_balance_raises_an_alert_once_it_is_used(casino):
     player = casino.player()
     recent.audit_what_is_new()

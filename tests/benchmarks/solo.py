@@ -1,10 +1,10 @@
 """Solo play on the production stack, beside a bare DRF view on the same PostgreSQL, with fsync on.
 
-python -m tests.benchmarks.solo [--seconds S] [--rounds N] [--players N] [--webs N]
+python -m tests.benchmarks.solo [--seconds S] [--rounds N] [--players N] [--webs N] [--wsgi]
 
-The floor's server set-ups are tried first, and the fastest then takes turns with the product. The exit
-status is 1 if neither of the product's two servers meets the target with the journal keeping up. Any refused
-request ends the run.
+The floor's server set-ups are tried first, and the fastest then takes short turns with the product, so that both
+meet the same changes in the machine's speed. The exit status is 1 if the target is missed, or the
+journal does not keep up. Any refused request ends the run.
 """
 
 import argparse
@@ -16,15 +16,16 @@ import socket
 import sys
 import time
 from collections import Counter, defaultdict
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 import psycopg
 
+from casino.periodic import JOBS
 from tests.benchmarks.gauges import Processors, parts_of, percentile, scalar, watch_journal
 from tests.benchmarks.wire import Connection
 from tests.support.children import Child, wait_until
@@ -33,10 +34,12 @@ from tests.support.programs import free_port
 
 TARGET = 0.4
 MAX_JOURNAL_LAG_SECONDS = 5
-WARM_UP_SECONDS = 2
+WARM_UP_SECONDS = 0.3
+# So that the first turn has a backlog to audit, as the last one leaves one.
+LEAD_IN_SECONDS = next(job.every_seconds for job in JOBS if job.name == "audit")
 # granian's WSGI workers, and the threads of each.
 FLOOR_SET_UPS = [(2, 1), (2, 2), (2, 4), (3, 1), (4, 1), (4, 2)]
-WSGI_SET_UP = (3, 1)
+WSGI_SET_UP = (2, 4)
 LIMITS = {kind: dict.fromkeys(("day", "week", "month"), 10**11) for kind in ("loss", "wager")}
 BETS = {"ante": 1000, "trips": 500}
 # Each street's raise, how often it is made, and what is done otherwise: about as good players do.
@@ -137,16 +140,28 @@ class Floor:
             for number, token in enumerate(self._tokens):
                 connection.execute("INSERT INTO floor_token VALUES (%s, %s)", [token, number])
 
-    def measure(self, path, set_up, seconds):
+    @contextmanager
+    def served(self, path, set_up):
+        """Gives a function that measures for so many seconds."""
         settings = environment(DATABASE_URL=self._url, PYTHONPATH=Path(__file__).parents[2])
-        server = Granian("tests.benchmarks.floor", set_up, self._stack.folder, settings)
-        with paused(self._stack), server:
+        with Granian("tests.benchmarks.floor", set_up, self._stack.folder, settings) as server:
             parts = {"web": [server.process.pid], "PostgreSQL": [self._stack.postgresql.process.pid]}
             callers = [(server.port, token) for token in self._tokens]
-            return asyncio.run(drive(partial(call_floor, path), callers, seconds, parts))
+
+            def measure(seconds):
+                with paused(self._stack):
+                    return asyncio.run(drive(partial(call_floor, path), callers, seconds, parts))
+
+            # Its workers still have Django to import.
+            measure(2)
+            yield measure
 
     def fastest(self, path, seconds):
-        rates = {set_up: self.measure(path, set_up, seconds).rate for set_up in FLOOR_SET_UPS}
+        with ExitStack() as servers:
+            measures = {set_up: servers.enter_context(self.served(path, set_up)) for set_up in FLOOR_SET_UPS}
+            rates = Counter()
+            for _ in range(3):
+                rates.update({set_up: measure(seconds / 3).rate / 3 for set_up, measure in measures.items()})
         tried = ", ".join(f"{workers}×{threads} {rate:.0f}" for (workers, threads), rate in rates.items())
         print(f"Floor {path}, requests a second by workers×threads: {tried}", flush=True)
         return max(rates, key=rates.get)
@@ -173,19 +188,31 @@ def players_with_limits(stack, count):
     return callers
 
 
-def measure_product(stack, callers, seconds):
-    return asyncio.run(drive(play_hand, callers, seconds, parts_of(stack), stack.database_url))
-
-
-def measure_product_on_wsgi(stack, callers, seconds):
-    """As when a proxy sends commands to a WSGI server, and only streams to `casino serve`."""
-    with Granian("casino.wsgi", WSGI_SET_UP, stack.folder, stack.webs[0].environment) as server:
+@contextmanager
+def product_served(stack, callers, on_wsgi):
+    """`on_wsgi` is as when a proxy sends commands to a WSGI server, and only streams to `casino serve`."""
+    with ExitStack() as servers:
         parts = parts_of(stack)
-        parts["web"].append(server.process.pid)
-        callers = [(server.port, token) for _, token in callers]
-        # Its workers are new, and still have the product to import.
-        asyncio.run(drive(play_hand, callers, WARM_UP_SECONDS, parts))
-        return asyncio.run(drive(play_hand, callers, seconds, parts, stack.database_url))
+        if on_wsgi:
+            server = Granian("casino.wsgi", WSGI_SET_UP, stack.folder, stack.webs[0].environment)
+            parts["web"].append(servers.enter_context(server).process.pid)
+            callers = [(server.port, token) for _, token in callers]
+        yield lambda seconds: asyncio.run(drive(play_hand, callers, seconds, parts, stack.database_url))
+
+
+def progress(stack):
+    """How many records the journal has, and how many of them the audit has passed."""
+    tables = {"journalled": "compliance_journalrecord", "audited": "compliance_auditprogress"}
+    return Counter(
+        {
+            name: scalar(stack.database_url, f"SELECT MAX(position) FROM {table}")
+            for name, table in tables.items()
+        }
+    )
+
+
+def mean_rate(measures):
+    return mean(measure.rate for measure in measures)
 
 
 def report(name, measures):
@@ -195,7 +222,7 @@ def report(name, measures):
         cpu.update(measure.cpu)
     each = ", ".join(f"{measure.rate:.0f}" for measure in measures)
     print(
-        f"{name}: {median(measure.rate for measure in measures):.0f} requests a second ({each});"
+        f"{name}: {mean_rate(measures):.0f} requests a second ({each});"
         f" p50 {percentile(latencies, 0.5) * 1000:.0f} ms, p99 {percentile(latencies, 0.99) * 1000:.0f} ms"
     )
     shares = ", ".join(f"{part} {used / len(latencies) * 1000:.2f}" for part, used in cpu.items())
@@ -204,44 +231,44 @@ def report(name, measures):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=20, help="of each of the product's turns")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=10, help="of each of the product's turns")
+    parser.add_argument("--rounds", type=int, default=12)
     parser.add_argument("--players", type=int, default=32)
     parser.add_argument("--webs", type=int, default=2)
+    parser.add_argument("--wsgi", action="store_true", help="serve the product as the floor is served")
     options = parser.parse_args()
 
-    with TemporaryDirectory() as folder, Stack(folder, webs=options.webs, durable=True) as stack:
+    with ExitStack() as running:
+        folder = running.enter_context(TemporaryDirectory())
+        stack = running.enter_context(Stack(folder, webs=options.webs, durable=True))
         floor, callers = Floor(stack, options.players), players_with_limits(stack, options.players)
-        set_ups = {path: floor.fastest(path, options.seconds / 10) for path in ("/orm", "/sql")}
-        floors, products = defaultdict(list), defaultdict(list)
+        set_ups = {path: floor.fastest(path, options.seconds * 0.3) for path in ("/orm", "/sql")}
+        measure_floor = {
+            path: running.enter_context(floor.served(path, set_up)) for path, set_up in set_ups.items()
+        }
+        measure_product = running.enter_context(product_served(stack, callers, options.wsgi))
+        measure_product(LEAD_IN_SECONDS)
+        floors, ours, before = defaultdict(list), [], progress(stack)
         for _ in range(options.rounds):
-            for path, set_up in set_ups.items():
-                floors[path].append(floor.measure(path, set_up, options.seconds / 4))
-            for name, measure in (("casino serve", measure_product), ("WSGI", measure_product_on_wsgi)):
-                products[name].append(measure(stack, callers, options.seconds))
-        count = partial(scalar, stack.database_url)
-        hands = count("SELECT COUNT(*) FROM games_handsummary WHERE status = 'settled'")
-        commands = count("SELECT COUNT(*) FROM api_rememberedanswer")
-        audited = count("SELECT MAX(position) FROM compliance_auditprogress")
-        records = count("SELECT MAX(position) FROM compliance_journalrecord")
+            for path, measure in measure_floor.items():
+                floors[path].append(measure(options.seconds * 0.3))
+            ours.append(measure_product(options.seconds))
+        records = progress(stack) - before
+        hands = scalar(stack.database_url, "SELECT COUNT(*) FROM games_handsummary WHERE status = 'settled'")
+        commands = scalar(stack.database_url, "SELECT COUNT(*) FROM api_rememberedanswer")
 
     for path, (workers, threads) in set_ups.items():
         report(f"Floor {path}, {workers}×{threads}", floors[path])
-    met = False
-    for name, ours in products.items():
-        report(f"Solo play, {name}", ours)
-        lag = max(lag for measure in ours for lag in measure.lags)
-        orm, plain = (
-            median(our.rate / their.rate for our, their in zip(ours, theirs, strict=True))
-            for theirs in floors.values()
-        )
-        print(f"  {orm:.2f}× the floor (target {TARGET}), and {plain:.2f}× the floor in plain SQL")
-        print(f"  the journal was at most {lag:.1f} s behind")
-        met |= orm >= TARGET and lag <= MAX_JOURNAL_LAG_SECONDS
+    report("Solo play", ours)
+    lag = max(lag for measure in ours for lag in measure.lags)
+    orm, plain = (mean_rate(ours) / mean_rate(theirs) for theirs in floors.values())
+    print(f"  {orm:.3f}× the floor (target {TARGET}), and {plain:.3f}× the floor in plain SQL")
+    print(f"  {hands} hands, of {commands / hands:.2f} requests each")
+    print(f"  the journal was at most {lag:.1f} s behind")
     print(
-        f"{hands} hands, {commands / hands:.2f} requests each; {audited} of {records} journal records audited"
+        f"  during the turns, {records['journalled']} records were journalled and {records['audited']} audited"
     )
-    return not met
+    return orm < TARGET or lag > MAX_JOURNAL_LAG_SECONDS
 
 
 if __name__ == "__main__":

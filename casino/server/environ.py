@@ -6,6 +6,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from casino.server.deadlines import Deadlines
 from games.engine.documents import MAX_DOCUMENT_BYTES
 from games.engine.errors import Refusal, invalid
 
@@ -15,6 +16,8 @@ Receive = Callable[[], Awaitable[Message]]
 
 MAX_FORM_BYTES = 1024 * 1024
 BODY_SECONDS = 30
+
+_unread_bodies: Deadlines[asyncio.Timeout] = Deadlines(BODY_SECONDS, lambda timeout: timeout.reschedule(0))
 
 
 def environ_of(scope: Scope) -> dict[str, Any]:
@@ -62,9 +65,10 @@ async def read_body(environ: dict[str, Any], receive: Receive) -> None:
 
 
 async def _receive_up_to(limit: int, receive: Receive) -> bytearray:
-    body, more = bytearray(), True
+    body, more, timeout = bytearray(), True, asyncio.timeout(None)
     try:
-        async with asyncio.timeout(BODY_SECONDS):
+        async with timeout:
+            _unread_bodies.add(timeout)
             while more and len(body) <= limit:
                 message = await receive()
                 if message["type"] == "http.disconnect":
@@ -73,4 +77,6 @@ async def _receive_up_to(limit: int, receive: Receive) -> bytearray:
                 more = message.get("more_body", False)
     except TimeoutError:
         raise invalid("body", f"The body did not arrive within {BODY_SECONDS} seconds.") from None
+    finally:
+        _unread_bodies.discard(timeout)
     return body

@@ -1,45 +1,91 @@
 """Requests run on separate pools of threads, so that no slow kind can keep a player's command waiting."""
 
 import asyncio
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 from django.conf import settings
 
+from casino.server.deadlines import Deadlines
 from games.engine.errors import Refusal
 
 T = TypeVar("T")
 
+_Answer = asyncio.Future[Any]
+
 
 class Pool:
-    """A request is refused if it has not started within `queue_seconds`, or ended within `total_seconds`."""
+    """A request is refused if it has not started within `queue_seconds`, or ended within `total_seconds`.
+
+    `ThreadPoolExecutor`, with its locks and its second future, costs each request measurably more.
+    """
 
     def __init__(self, name: str, threads: int, queue_seconds: float, total_seconds: float | None) -> None:
-        self._threads = ThreadPoolExecutor(threads, name)
-        self._queue_seconds, self._total_seconds = queue_seconds, total_seconds
+        self._name, self._max_threads = name, threads
+        self._threads = self._unfinished = 0
+        self._queue: SimpleQueue[_Answer] = SimpleQueue()
+        # Whoever takes a function out of here, a thread or the deadline, decides whether it runs.
+        self._unstarted: dict[_Answer, Callable[[], object]] = {}
+        self._deadlines = [Deadlines(queue_seconds, self._refuse_if_unstarted)]
+        if total_seconds is not None:
+            # Work that has started cannot be stopped: at worst, nobody waits for it any more.
+            self._deadlines.append(Deadlines(total_seconds, _refuse))
 
     async def run(self, function: Callable[[], T]) -> T:
-        # By hand, since `wrap_future` and `wait` cost each request two more turns of the loop.
-        loop, over = asyncio.get_running_loop(), asyncio.Event()
-        work = self._threads.submit(function)
-        work.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(over.set))
-        # Work that has started cannot be cancelled: at worst, nobody waits for it any more.
-        timers = [loop.call_later(self._queue_seconds, work.cancel)]
-        if self._total_seconds is not None:
-            timers.append(loop.call_later(self._total_seconds, over.set))
+        if self._threads <= self._unfinished and self._threads < self._max_threads:
+            threading.Thread(target=self._work, name=f"{self._name}_{self._threads}", daemon=True).start()
+            self._threads += 1
+        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._unstarted[answer] = function
+        self._unfinished += 1
+        self._queue.put(answer)
+        for deadlines in self._deadlines:
+            deadlines.add(answer)
         try:
-            await over.wait()
+            return await answer
         finally:
-            for timer in timers:
-                timer.cancel()
-            work.cancel()
-        if work.cancelled() or not work.done():
-            raise Refusal(
-                "unavailable",
-                "The server is busy, or its database does not answer. Try again with the same Idempotency-Key.",
-            )
-        return work.result()
+            self._unstarted.pop(answer, None)
+            for deadlines in self._deadlines:
+                deadlines.discard(answer)
+
+    def _work(self) -> None:
+        while True:
+            self._answer(self._queue.get())
+
+    def _answer(self, answer: _Answer) -> None:
+        result = error = None
+        try:
+            if function := self._unstarted.pop(answer, None):
+                result = function()
+        except BaseException as raised:
+            error = raised
+        # The loop may have been closed meanwhile.
+        with suppress(RuntimeError):
+            answer.get_loop().call_soon_threadsafe(self._finish, answer, result, error)
+
+    def _finish(self, answer: _Answer, result: object, error: BaseException | None) -> None:
+        self._unfinished -= 1
+        if answer.done():
+            return
+        if error is None:
+            answer.set_result(result)
+        else:
+            answer.set_exception(error)
+
+    def _refuse_if_unstarted(self, answer: _Answer) -> None:
+        if self._unstarted.pop(answer, None):
+            _refuse(answer)
+
+
+def _refuse(answer: _Answer) -> None:
+    if not answer.done():
+        detail = (
+            "The server is busy, or its database does not answer. Try again with the same Idempotency-Key."
+        )
+        answer.set_exception(Refusal("unavailable", detail))
 
 
 class Pools:
@@ -51,8 +97,8 @@ class Pools:
         self._office = Pool("office", 4, 10, None)
         self._probes = Pool("probes", 1, 3, 3)
 
-    async def run(self, path: str, function: Callable[[], T]) -> T:
-        return await self._for(path).run(function)
+    def run(self, path: str, function: Callable[[], T]) -> Awaitable[T]:
+        return self._for(path).run(function)
 
     def _for(self, path: str) -> Pool:
         if path in ("/healthz", "/readyz"):

@@ -1,8 +1,8 @@
 """Gives each request an id, and counts, times and logs it."""
 
 import logging
+import random
 import re
-import secrets
 import time
 from collections.abc import Callable
 
@@ -21,9 +21,9 @@ _MAX_PATH_LENGTH = 200
 
 
 def id_of(environ: dict[str, str]) -> str:
-    """The id that a proxy or the caller gave, or a new one."""
+    """The id that a proxy or the caller gave, or a new one. It is no secret, so it takes no system call."""
     given = environ.get("HTTP_X_REQUEST_ID", "")
-    return given if _USABLE_ID.fullmatch(given) else secrets.token_hex(8)
+    return given if _USABLE_ID.fullmatch(given) else random.randbytes(8).hex()
 
 
 class Observer:

@@ -33,7 +33,13 @@ def _configuration() -> dict[str, Any]:
         "broker_url": settings.REDIS_URL,
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
-        "broker_transport_options": {"socket_timeout": 2, "socket_connect_timeout": 2, "max_retries": 0},
+        "broker_transport_options": {
+            "socket_timeout": 2,
+            "socket_connect_timeout": 2,
+            "max_retries": 0,
+            # A lost task needs no second delivery: the next one does its work.
+            "ack_emulation": False,
+        },
         "task_default_queue": broker.QUEUE,
         "task_ignore_result": True,
         "task_publish_retry": False,

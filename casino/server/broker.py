@@ -29,6 +29,10 @@ class AMQP(amqp.AMQP):  # type: ignore[misc]
 class Scheduler(beat.Scheduler):  # type: ignore[misc]
     """It keeps no file, since a worker runs every job when it starts."""
 
+    def adjust(self, n: float, drift: float = 0) -> float:
+        """Celery wakes 10 ms early and spins. At ten ticks a second, that is a tenth of a core."""
+        return n
+
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
         try:
             if producer.channel.client.llen(QUEUE) < MAX_QUEUED:

@@ -98,12 +98,24 @@ def choose_client_seed(owner: str, client_seed: str | None) -> str:
     return _update(owner, "client_seed = %s", client_seed)[0].client_seed
 
 
-def draw(owner: str, client_seed: str | None) -> tuple[Seeds, int]:
-    """Take a free seed and its next nonce for one hand, in a single step. It stays locked until the commit."""
-    changes = "in_use = TRUE, nonce = nonce + 1, client_seed = COALESCE(%s, client_seed)"
-    for seeds in _update(owner, changes, client_seed, only_if="NOT in_use"):
-        return seeds, seeds.nonce - 1
-    raise SeedInUse
+def draw_later(owner: str, client_seed: str | None) -> Callable[[], tuple[Seeds, int]]:
+    """Take a free seed and its next nonce for one hand, in a single step. It stays locked until the commit.
+
+    This happens just ahead of the transaction's next statement, in the same round trip.
+    """
+    rows = _database.fetch_later(
+        "UPDATE fairness_seedpair SET in_use = TRUE, nonce = nonce + 1, client_seed = COALESCE(%s, client_seed)"
+        f" WHERE owner = %s AND NOT in_use RETURNING {_COLUMNS}",
+        [client_seed, owner],
+    )
+
+    def drawn() -> tuple[Seeds, int]:
+        for row in rows():
+            seeds = Seeds(*row)
+            return seeds, seeds.nonce - 1
+        raise SeedInUse
+
+    return drawn
 
 
 def reserve(owner: str) -> Seeds:
@@ -218,8 +230,8 @@ def _unseal(sealed: str, server_seed_hash: str) -> str:
     return seed
 
 
-def _update(owner: str, changes: str, *values: Any, only_if: str = "TRUE") -> list[Seeds]:
-    sql = f"UPDATE fairness_seedpair SET {changes} WHERE owner = %s AND {only_if} RETURNING {_COLUMNS}"
+def _update(owner: str, changes: str, *values: Any) -> list[Seeds]:
+    sql = f"UPDATE fairness_seedpair SET {changes} WHERE owner = %s RETURNING {_COLUMNS}"
     return _fetch(sql, [*values, owner])
 
 

@@ -40,6 +40,7 @@ def deal(
     terms: str | None = None,
 ) -> SeenHand:
     def work() -> SeenHand:
+        drawn = seeds.draw_later(player, client_seed)
         config = tables.config_of(table)
         if config is None:
             raise store.no_such_table(table)
@@ -50,7 +51,7 @@ def deal(
         rules = rulesets.get(config.ruleset)
         stake = open_stake(rules, seat=1, player=player, bets=bets, limits=config.limits)
         try:
-            seed, nonce = seeds.draw(player, client_seed)
+            seed, nonce = drawn()
         except SeedInUse:
             raise Refusal("hand_open", "You have an open hand. Finish it before you deal another.") from None
         now = timezone.now()

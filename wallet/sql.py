@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from itertools import chain
@@ -48,6 +48,22 @@ def query(sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
     """A dict or a list among the parameters goes as JSON."""
     rows: list[tuple[Any, ...]] = _database.fetch(sql, parameters)
     return rows
+
+
+def require_later(
+    sql: str, parameters: Sequence[object], *, otherwise: type[Exception]
+) -> Callable[[], None]:
+    """A statement that must return a row. The next one travels with it, and raises `otherwise` if it does not.
+
+    That one has run by then, so roll back. Call the function before the commit, as there may be no next one.
+    """
+    rows = _database.fetch_later(sql, parameters, if_empty=otherwise)
+
+    def require() -> None:
+        if not rows():
+            raise otherwise
+
+    return require
 
 
 def stream(sql: str, parameters: Sequence[object] = ()) -> Iterator[tuple[Any, ...]]:

@@ -87,12 +87,12 @@ def _command(route: Route, call: Call, arguments: dict[str, Any], body: bytes) -
 
     def run_once() -> tuple[bytes, bool]:
         if call.idempotency_key is None:
-            return run(), False
+            return clock.transact(run), False
         fingerprint = idempotency.fingerprint_of(call.request, body)
         return idempotency.once(call.viewer or "operator", call.idempotency_key, fingerprint, run)
 
     try:
-        answer, replayed = clock.transact(run_once)
+        answer, replayed = run_once()
     except WalletRefusal as refusal:
         if route.logs_refusal_as and refusal.code in PROTECTION_CODES:
             _log_refusal(route.logs_refusal_as, call, arguments, refusal.code)

@@ -5,13 +5,16 @@ import hmac
 import json
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
+from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest
 from django.utils import timezone
 
 from casino.api.models import RememberedAnswer
 from fairness import vault
+from games import clock
 from games.engine.errors import Refusal, invalid
 from wallet import sql
 
@@ -19,6 +22,10 @@ HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
 KEPT_FOR = timedelta(days=31)
 
+_CLAIM = (
+    "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) VALUES (%s, %s, %s, %s)"
+    " ON CONFLICT (id) DO NOTHING RETURNING 1"
+)
 _with_sorted_keys = json.JSONEncoder(sort_keys=True).encode
 
 
@@ -46,25 +53,17 @@ def fingerprint_of(request: HttpRequest, body: bytes) -> str:
 
 
 def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -> tuple[bytes, bool]:
-    """Run the command unless it has run before. Returns the answer, and whether it is a remembered one.
+    """Run the command in a transaction, unless it has run before. Returns the answer, and whether it is an old one.
 
-    Call it first in the transaction. A twin request waits on the new row until this one commits or is refused.
+    A twin request waits on the new row until this one commits or is refused.
     """
-    row_id = hashlib.sha256(f"{scope}\n{key}".encode()).hexdigest()
-    claimed = sql.query(
-        "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) VALUES (%s, %s, '', %s)"
-        " ON CONFLICT (id) DO NOTHING RETURNING 1",
-        [row_id, fingerprint, timezone.now()],
-    )
-    if claimed:
-        answer = command()
-        sql.write_later(
-            sql.statement(
-                "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s", vault.seal(answer), row_id
-            )
-        )
-        return answer, False
-    first = RememberedAnswer.objects.filter(id=row_id).first()
+    # Inside another transaction, what a repeated command had begun would not be rolled back.
+    assert not connection.in_atomic_block
+    row_id = _row_id(scope, key)
+    try:
+        return clock.transact(partial(_claim_and_run, row_id, fingerprint, command)), False
+    except _Taken:
+        first = RememberedAnswer.objects.filter(id=row_id).first()
     if first is None:
         # It expired between the two statements.
         return once(scope, key, fingerprint, command)
@@ -73,6 +72,38 @@ def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -
             "idempotency_key_reused", f"This {HEADER} was used for a different request. Send a new one."
         )
     return vault.unseal(first.sealed_answer), True
+
+
+def claim(scope: str, key: str) -> bool:
+    """Whether the key is new, where no answer may be remembered. Call it first in the transaction."""
+    return bool(sql.query(_CLAIM, [_row_id(scope, key), "", vault.seal(b""), timezone.now()]))
+
+
+class _Taken(Exception):
+    """The key has been used."""
+
+
+def _claim_and_run(row_id: str, fingerprint: str, command: Callable[[], bytes]) -> bytes:
+    require_claim = sql.require_later(_CLAIM, [row_id, fingerprint, "", timezone.now()], otherwise=_Taken)
+    try:
+        answer = command()
+    except (DatabaseError, InterfaceError):
+        raise
+    except Exception:
+        # A refusal may come before any statement, and yet the first request may have passed.
+        require_claim()
+        raise
+    require_claim()
+    sql.write_later(
+        sql.statement(
+            "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s", vault.seal(answer), row_id
+        )
+    )
+    return answer
+
+
+def _row_id(scope: str, key: str) -> str:
+    return hashlib.sha256(f"{scope}\n{key}".encode()).hexdigest()
 
 
 def delete_expired() -> None:

@@ -102,8 +102,7 @@ class MakesSecret(Action):
         form_id = values.pop("form_id")
         with transaction.atomic():
             # Only the fact is remembered, never the secret.
-            _, was_sent = idempotency.once(f"form:{self.actor.id}", form_id, self.slug, lambda: b"")
-            if not was_sent:
+            if idempotency.claim(f"form:{self.actor.id}", form_id):
                 return self.make(**values)
         return Done("This form was already sent, and its answer is shown only once.", level=messages.WARNING)
 

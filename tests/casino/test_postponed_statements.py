@@ -96,6 +96,38 @@ def test_a_savepoint_undoes_only_the_writes_inside_it_even_one_that_would_fail(i
     assert remembered() == ["before", "later"]
 
 
+def swallow_it(require):
+    with suppress(LookupError):
+        sql.query("SELECT 1")
+    require()
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        pytest.param(lambda require: require(), id="no next statement"),
+        pytest.param(lambda _: sql.query("SELECT 1"), id="plain SQL"),
+        pytest.param(lambda _: sql.query("SELECT 1/0"), id="a statement that fails"),
+        pytest.param(lambda _: remembered(), id="the ORM"),
+        pytest.param(lambda _: transaction.savepoint(), id="a savepoint"),
+        swallow_it,
+    ],
+)
+def test_a_required_row_that_is_missing_undoes_what_travelled_with_it(then):
+    with pytest.raises(LookupError), transaction.atomic():
+        require = sql.require_later("SELECT 1 WHERE FALSE", [], otherwise=LookupError)
+        remember_later("undone")
+        then(require)
+    assert remembered() == []
+
+
+def test_nothing_is_committed_beside_a_required_row_that_nobody_checked():
+    with pytest.raises(DatabaseError, match="before the commit"), transaction.atomic():
+        sql.require_later("SELECT 1 WHERE FALSE", [], otherwise=LookupError)
+        remember_later("undone")
+    assert remembered() == []
+
+
 def test_the_rows_of_a_statement_that_never_ran_are_an_error():
     with transaction.atomic():
         rows = connection.fetch_later("SELECT 1", [])

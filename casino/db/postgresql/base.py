@@ -37,17 +37,24 @@ class DatabaseWrapper(base.DatabaseWrapper):
         with self.wrap_database_errors:
             return self._statements.rows_of(self._statements.queue(sql, parameters))
 
-    def fetch_later(self, sql: str, parameters: Sequence[object]) -> Callable[[], Rows]:
+    def fetch_later(
+        self, sql: str, parameters: Sequence[object], *, if_empty: type[Exception] | None = None
+    ) -> Callable[[], Rows]:
         """In a transaction, save a round trip: send the statement ahead of the next one, or of the commit.
 
-        That is also where its error is raised. The function that is returned gives its rows.
+        That is also where its error is raised, or `if_empty`. The function that is returned gives its rows.
         Opening a cursor sends it too, but a cursor that is already open would overtake it.
         """
         if not self.in_atomic_block or self._is_watched():
-            return self.fetch(sql, parameters).copy
+            rows = self.fetch(sql, parameters)
+            if if_empty and not rows:
+                raise if_empty
+            return rows.copy
         self.validate_no_broken_transaction()
         with self.wrap_database_errors:
-            return partial(self._rows_of, self._statements.queue(sql, parameters))
+            call = self._statements.queue(sql, parameters)
+        call.if_empty = if_empty
+        return partial(self._rows_of, call)
 
     def for_cursor(self, parameters: Sequence[object]) -> list[str | None]:
         with self.wrap_database_errors:

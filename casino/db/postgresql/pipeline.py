@@ -18,6 +18,7 @@ class Call:
     text: bytes
     values: list[Any]
     result: PGresult | None = None
+    if_empty: type[Exception] | None = None
 
 
 def run(libpq: PGconn, calls: Sequence[Call]) -> list[PGresult]:

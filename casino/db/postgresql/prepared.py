@@ -72,8 +72,13 @@ class Statements:
             self._queued = []
             for call, result in zip(calls, pipeline.run(self._libpq, calls), strict=True):
                 call.result = self._checked(result)
+                if call.if_empty and not result.ntuples:
+                    raise call.if_empty
 
     def commit(self) -> None:
+        if any(call.if_empty for call in self._queued):
+            # The server would not stop at an empty result, and would go on to commit.
+            raise psycopg.ProgrammingError("a required row must be checked before the commit")
         if self._libpq.transaction_status == TransactionStatus.INERROR:
             # The server would roll back and report success. Whoever caught the error took it for their own.
             raise InFailedSqlTransaction("a statement of this transaction failed, so it cannot be committed")

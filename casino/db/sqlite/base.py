@@ -60,9 +60,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
             cursor.execute(sql, self.for_cursor(parameters))
             return list(cursor.fetchall())
 
-    def fetch_later(self, sql: str, parameters: Sequence[object]) -> Callable[[], list[tuple[Any, ...]]]:
+    def fetch_later(
+        self, sql: str, parameters: Sequence[object], *, if_empty: type[Exception] | None = None
+    ) -> Callable[[], list[tuple[Any, ...]]]:
         """There is no round trip to save, so it runs now."""
-        return self.fetch(sql, parameters).copy
+        rows = self.fetch(sql, parameters)
+        if if_empty and not rows:
+            raise if_empty
+        return rows.copy
 
     def for_cursor(self, parameters: Sequence[object]) -> list[Any]:
         return [_stored(value) for value in parameters]

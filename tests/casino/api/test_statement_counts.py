@@ -66,7 +66,7 @@ def test_solo_round_trips(casino, monkeypatch):
         for action in ("check", "check", "fold"):
             hand, count = post(f"/hands/{hand['id']}/actions", {"street": hand["street"], "action": action})
             decisions.append(count)
-    assert (deal, *decisions) == (7, 5, 5, 5)
+    assert (deal, *decisions) == (5, 4, 4, 4)
 
 
 def test_live_commands(casino, clock):

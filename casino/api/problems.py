@@ -88,6 +88,8 @@ def problem_for(error: Exception) -> HttpResponse:
     if isinstance(error, Refusal) and error.field:
         return problem(error.code, error.detail, errors={error.field: [error.detail]})
     if isinstance(error, REFUSALS):
+        if error.code == "unavailable":
+            logger.warning("%s", error.detail)
         return problem(error.code, error.detail)
     if isinstance(error, WrongKey):
         logger.error("%s", error)

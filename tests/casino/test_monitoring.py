@@ -121,6 +121,14 @@ def test_only_probes_and_metrics_answer_to_an_unknown_host(casino, settings):
     assert scrape(casino)["casino_open_hands"] == 0
 
 
+def test_a_command_that_gives_up_on_a_table_is_logged(casino, monkeypatch, caplog):
+    player = casino.player()
+    monkeypatch.setattr("games.clock._MAX_ATTEMPTS", 0)
+    deal = {"table": "ultimate-solo", "bets": {"ante": 1000}}
+    assert player.refused("POST", "/hands", deal) == (503, "unavailable")
+    assert "clocks run faster" in caplog.text
+
+
 def test_a_page_answers_a_database_outage_with_503(casino):
     def fail(*_):
         raise OperationalError("the server has gone")

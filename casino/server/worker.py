@@ -3,6 +3,7 @@
 A slow job on a thread would keep taking the interpreter's lock from the clocks.
 """
 
+import gc
 import os
 import signal
 import subprocess
@@ -16,6 +17,7 @@ from casino.server.jobs import Runner, exit_now
 
 _NICENESS = 5
 _STOP_SECONDS = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class Lanes:
@@ -61,6 +63,8 @@ def _run_slow_jobs() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.nice(_NICENESS)
     django.setup()
+    # The audit holds thousands of rows at once, and each collection would go through them in vain.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     publisher.keep_publishing()
     runner = Runner((job for job in JOBS if job.lane == "slow"), self_timed=False)
     for name in sys.stdin:

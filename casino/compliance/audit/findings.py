@@ -1,7 +1,7 @@
 """Naming what is wrong. Nothing here quotes an exception, which could hold a card or a seed."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -39,17 +39,9 @@ class Findings:
     def add(self, subject: str, detail: str) -> None:
         self._report(Mismatch(_printable(subject), _printable(detail)))
 
-    @contextmanager
-    def about(self, subject: str) -> Iterator[None]:
+    def about(self, subject: str) -> "_About":
         """A row too damaged to check is a mismatch."""
-        try:
-            yield
-        except Wrong as wrong:
-            self.add(subject, str(wrong))
-        except FAILURES:
-            raise
-        except Exception as error:
-            self.add(subject, f"is damaged, and cannot be checked ({type(error).__name__})")
+        return _About(self, subject)
 
     def compare(
         self, subject: str, stored: Mapping[str, Any] | None, due: Mapping[str, Any] | None, source: str
@@ -66,6 +58,24 @@ class Findings:
         ]
         if differences:
             self.add(subject, "; ".join(differences))
+
+
+@dataclass(slots=True)
+class _About:
+    """A class, since it is entered for every row and a generator costs more."""
+
+    findings: Findings
+    subject: str
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> bool:
+        if not isinstance(error, Exception) or isinstance(error, FAILURES):
+            return False
+        damaged = f"is damaged, and cannot be checked ({type(error).__name__})"
+        self.findings.add(self.subject, str(error) if isinstance(error, Wrong) else damaged)
+        return True
 
 
 def require(condition: object, otherwise: str) -> None:

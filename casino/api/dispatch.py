@@ -85,14 +85,12 @@ def _command(route: Route, call: Call, arguments: dict[str, Any], body: bytes) -
     def run() -> bytes:
         return to_json(route.handler(call, **arguments))
 
-    def run_once() -> tuple[bytes, bool]:
-        if call.idempotency_key is None:
-            return clock.transact(run), False
-        fingerprint = idempotency.fingerprint_of(call.request, body)
-        return idempotency.once(call.viewer or "operator", call.idempotency_key, fingerprint, run)
-
     try:
-        answer, replayed = run_once()
+        if call.idempotency_key is None:
+            answer, replayed = clock.transact(run), False
+        else:
+            scope, fingerprint = call.viewer or "operator", idempotency.fingerprint_of(call.request, body)
+            answer, replayed = idempotency.once(scope, call.idempotency_key, fingerprint, run)
     except WalletRefusal as refusal:
         if route.logs_refusal_as and refusal.code in PROTECTION_CODES:
             _log_refusal(route.logs_refusal_as, call, arguments, refusal.code)

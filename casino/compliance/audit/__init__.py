@@ -55,8 +55,8 @@ def check_scope(findings: Findings, scope: Scope) -> None:
     While one is open, PostgreSQL must keep each old version of the rows that play updates, which slows play.
     """
     parts: list[tuple[Callable[[list[str]], object], Collection[str], int]] = [
-        (lambda some: _check_streams(findings, some, scope), scope.solo_streams, SOLO_HANDS_AT_ONCE),
-        (lambda some: _check_streams(findings, some, scope), scope.tables, TABLES_AT_ONCE),
+        (lambda some: _check_solo(findings, some), scope.solo_streams, SOLO_HANDS_AT_ONCE),
+        (lambda some: _check_tables(findings, some, scope), scope.tables, TABLES_AT_ONCE),
         (lambda some: ledger.check_transfers(findings, some), scope.transfers, rows.AT_ONCE),
         (lambda some: _check_accounts(findings, some, scope), scope.players, rows.AT_ONCE),
         (lambda some: seeds.check_commitments(findings, some), scope.commitments, rows.AT_ONCE),
@@ -77,10 +77,19 @@ def _check_triggers(findings: Findings) -> None:
         findings.add(f"trigger {name}", "is missing or switched off")
 
 
-def _check_streams(findings: Findings, some: list[str], scope: Scope) -> None:
+def _check_solo(findings: Findings, some: list[str]) -> None:
+    streams.check_solo(findings, *_fresh_readers(findings), some)
+
+
+def _check_tables(findings: Findings, some: list[str], scope: Scope) -> None:
+    streams.check_tables(findings, *_fresh_readers(findings), some, scope)
+
+
+def _fresh_readers(findings: Findings) -> tuple[Sources, Views]:
+    """They remember what they read, so each snapshot needs its own."""
     sources = Sources(findings)
     # A proof repeats the referee's checks by other means, which the periodic audit has no time for.
-    streams.check_some(findings, sources, Views(findings, sources, None, proofs=False), some, scope)
+    return sources, Views(findings, sources, None, proofs=False)
 
 
 def _check_accounts(findings: Findings, owners: list[str] | None, scope: Scope | None) -> int:

@@ -30,10 +30,13 @@ def check_all(findings: Findings, sources: Sources, views: Views) -> None:
     views.flush()
 
 
-def check_some(findings: Findings, sources: Sources, views: Views, some: list[str], scope: Scope) -> None:
-    if solo := [stream for stream in some if stream in scope.solo_streams]:
-        _replay(findings, sources, views, rows.scan(Event, *rows.one_of("t.stream", solo), order=_ORDER))
-    for stream in filter(scope.tables.__contains__, some):
+def check_solo(findings: Findings, sources: Sources, views: Views, some: list[str]) -> None:
+    _replay(findings, sources, views, rows.scan(Event, *rows.one_of("t.stream", some), order=_ORDER))
+    views.flush()
+
+
+def check_tables(findings: Findings, sources: Sources, views: Views, some: list[str], scope: Scope) -> None:
+    for stream in some:
         first, last = scope.tables[stream]
         start = _checkpoint_before(stream, first)
         where = f"t.stream = %s AND t.number >= {start}"

@@ -33,12 +33,10 @@ def test_the_examples_run_from_an_allowed_origin(page, server, console):
 def test_other_origins_and_operator_routes_get_no_cors(server):
     def allowed(origin, path):
         asking = {"Origin": origin, "Access-Control-Request-Method": "POST"}
-        return (
-            "Access-Control-Allow-Origin"
-            in server.casino.http.options(f"/api/v1{path}", headers=asking).headers
-        )
+        answer = server.casino.http.options(f"/api/v1{path}", headers=asking)
+        return answer.headers.get("Access-Control-Allow-Origin")
 
     listed = f"http://localhost:{server.port}"
-    assert allowed(listed, "/hands")
-    assert not allowed("http://elsewhere.test", "/hands")
-    assert not allowed(listed, "/operator/players")
+    assert allowed(listed, "/hands") == listed
+    assert allowed("http://elsewhere.test", "/hands") is None
+    assert allowed(listed, "/operator/players") is None

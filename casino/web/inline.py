@@ -1,6 +1,6 @@
 """Joins the client's modules into one script, for the page that must work as a single saved file.
 
-It reads only what those modules use: `import { a, b } from "./x.js";`, and `export` before a declaration.
+It reads only what those modules use: `import { a, b as c } from "./x.js";`, and `export` before a declaration.
 """
 
 import posixpath
@@ -23,7 +23,7 @@ def one_script(entry: str, root: Path = STATIC) -> str:
             imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), found[2]))
             if imported not in scopes:
                 add(imported)
-            return f'const {found[1]} = modules["{imported}"];'
+            return f'const {found[1].replace(" as ", ": ")} = modules["{imported}"];'
 
         source = _IMPORT.sub(link, (root / name).read_text(encoding="utf-8"))
         exported = ", ".join(found[2] for found in _EXPORT.finditer(source))

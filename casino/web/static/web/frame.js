@@ -2,7 +2,8 @@
 
 import { connection } from "./lib/api.js";
 import { h, patch } from "./lib/dom.js";
-import { money, when } from "./lib/format.js";
+import { when } from "./lib/format.js";
+import { money } from "./lib/money.js";
 import { logOut, session } from "./session.js";
 
 const LINKS = [

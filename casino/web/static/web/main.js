@@ -1,7 +1,7 @@
 // Starts the client, and shows the screen that the address names.
 
 import { drawFrame } from "./frame.js";
-import { Problem, api, connection } from "./lib/api.js";
+import { api, connection, Problem } from "./lib/api.js";
 import { h, patch } from "./lib/dom.js";
 import { alertLine } from "./lib/widgets.js";
 import { startRealityChecks } from "./reality.js";

@@ -2,7 +2,9 @@
 
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { actionName, money, oddsText, words } from "../lib/format.js";
+import { words } from "../lib/format.js";
+import { money } from "../lib/money.js";
+import { actionName, oddsText } from "../lib/terms.js";
 import { facts, grid, netAmount } from "../lib/widgets.js";
 import { Untrue } from "../verifier/betting.js";
 import { draws, layOut, roundSeed, shuffle } from "../verifier/deck.js";

@@ -1,9 +1,8 @@
 // The REST API. A request that gets no answer is sent again under the same Idempotency-Key, so it acts once.
 
-import { inWholeUnits } from "./format.js";
+import { money } from "./money.js";
 import { recall } from "./storage.js";
-
-export const API = "/api/v1";
+import { API_PATH, apiUrl } from "./urls.js";
 
 const TIMEOUT_MS = 20_000;
 const LONGEST_PAUSE_MS = 5_000;
@@ -11,6 +10,11 @@ const TRIES_AFTER_SERVER_ERROR = 3;
 
 /** Sends `lost`, `restored` and `unauthenticated`. */
 export const connection = new EventTarget();
+
+function inWholeUnits(message) {
+  if (!message.includes(" cents")) return message;
+  return message.replace(/\b(\d+)\b(?: cents)?/g, (_, cents) => money(Number(cents)));
+}
 
 export class Problem extends Error {
   constructor({ code, detail, errors = {} }) {
@@ -45,7 +49,7 @@ async function call(method, path, body, { retry = true, token = recall("token") 
   const request = { method, headers, body: body && JSON.stringify(body) };
 
   for (let tries = 1; ; tries++) {
-    const answer = await attempt(API + path, request);
+    const answer = await attempt(apiUrl(path), request);
     const passing = [0, 429, 503].includes(answer.status) || (answer.status >= 500 && tries < TRIES_AFTER_SERVER_ERROR);
     if (!passing || !retry) {
       if (tries > 1) connection.dispatchEvent(new Event("restored"));
@@ -66,7 +70,7 @@ export const api = {
 };
 
 /** A list's `next` as a path, so that the token goes to this host whatever name the server has for itself. */
-export const nextPath = ({ next }) => next && next.slice(next.indexOf(API) + API.length);
+export const nextPath = ({ next }) => next?.slice(next.indexOf(API_PATH) + API_PATH.length);
 
 export async function everyPage(path) {
   const page = await api.get(path);

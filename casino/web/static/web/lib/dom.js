@@ -8,7 +8,12 @@ function nodesOf(children) {
   });
 }
 
-/** `h("p.note", {id: "a", onclick}, "text", child)`. The attributes are optional. */
+/**
+ * `h("p.note", {id: "a", onclick}, "text", child)`. The attributes are optional.
+ *
+ * @param {string} selector
+ * @param {...any} children
+ */
 export function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
@@ -50,6 +55,9 @@ export function patch(parent, ...children) {
   after.forEach((node, index) => (before[index] ? update(before[index], node) : parent.append(node)));
   before.slice(after.length).forEach((node) => node.remove());
 }
+
+/** An element that the page's template has. */
+export const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** A submit handler that gets the form's values by name. */
 export function withValues(handle) {

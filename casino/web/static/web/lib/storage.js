@@ -5,7 +5,7 @@ const unsaved = new Map();
 export function recall(name) {
   if (unsaved.has(name)) return unsaved.get(name);
   try {
-    return JSON.parse(localStorage.getItem(`casino.${name}`));
+    return JSON.parse(localStorage.getItem(`casino.${name}`) ?? "null");
   } catch {
     return null;
   }

@@ -2,7 +2,7 @@
 
 import { Problem } from "./api.js";
 import { h } from "./dom.js";
-import { signedMoney } from "./format.js";
+import { signedMoney } from "./money.js";
 
 export const panel = (title, ...content) => h("section.panel", { "aria-label": title }, h("h2", title), content);
 export const alertLine = (message) => h("p.alert", { role: "alert" }, message);
@@ -47,6 +47,7 @@ export function grid(columns, rows) {
 /** Runs what the player asks for, one thing at a time, and holds on to the refusal if there is one. */
 export class Requests {
   busy = false;
+  /** @type {Problem | null} */
   problem = null;
 
   constructor(draw) {

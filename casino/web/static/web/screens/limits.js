@@ -2,8 +2,9 @@
 
 import { api, serverNow } from "../lib/api.js";
 import { h, withValues } from "../lib/dom.js";
-import { money, parseMoney, plural, when, words } from "../lib/format.js";
-import { Requests, field, panel, refuse } from "../lib/widgets.js";
+import { timeSpan, when, words } from "../lib/format.js";
+import { money, parseMoney } from "../lib/money.js";
+import { field, panel, Requests, refuse } from "../lib/widgets.js";
 import { ask, sessionFacts } from "../reality.js";
 import { refreshSession, session } from "../session.js";
 
@@ -106,7 +107,7 @@ export async function limitsScreen({ show }) {
   async function exclude({ days }) {
     const warning = h(
       "p",
-      `For ${plural(Number(days), "day")} you will not be able to bet, bank or deposit. Nobody can undo or shorten this.`,
+      `For ${timeSpan(Number(days), "day")} you will not be able to bet, bank or deposit. Nobody can undo or shorten this.`,
     );
     if (!(await ask("Exclude yourself?", warning, { no: "Go back", yes: "Yes, exclude me" }))) return;
     await excluding.run(async () => {
@@ -139,7 +140,7 @@ export async function limitsScreen({ show }) {
 
   function draw() {
     if (!session.me) return;
-    const every = plural(session.casino.reality_check_minutes, "minute");
+    const every = timeSpan(session.casino.reality_check_minutes, "minute");
     const reminder = panel(
       "This session",
       sessionFacts(),

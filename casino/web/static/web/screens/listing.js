@@ -1,6 +1,6 @@
 import { api, nextPath } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { Requests, grid } from "../lib/widgets.js";
+import { grid, Requests } from "../lib/widgets.js";
 
 /** A screen that shows one of the API's lists, a page at a time. */
 export async function listingScreen(show, { title, path, columns, row, empty, above }) {

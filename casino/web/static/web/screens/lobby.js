@@ -1,6 +1,7 @@
 import { api, everyPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { percent, range, shortMoney } from "../lib/format.js";
+import { percent } from "../lib/format.js";
+import { moneyRange, shortMoney } from "../lib/money.js";
 import { refreshSession, session } from "../session.js";
 import { gameSummary } from "../table/rules.js";
 
@@ -14,7 +15,7 @@ function occupancy({ mode, seats, seat_count: count }) {
 
 function tableTile(table) {
   const terms = [
-    `Ante ${range(table.limits.ante)}`,
+    `Ante ${moneyRange(table.limits.ante)}`,
     table.max_payout !== null && `Max Payout ${shortMoney(table.max_payout)}`,
     table.min_bank && `Bank from ${shortMoney(table.min_bank)}`,
   ];

@@ -2,7 +2,8 @@
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { actionName, when, words } from "../lib/format.js";
+import { when, words } from "../lib/format.js";
+import { actionName } from "../lib/terms.js";
 import { panel } from "../lib/widgets.js";
 import { feltView } from "../table/felt.js";
 import { settlementPanel } from "../table/panels.js";

@@ -1,6 +1,7 @@
 import { everyPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { money, when, words } from "../lib/format.js";
+import { when, words } from "../lib/format.js";
+import { money } from "../lib/money.js";
 import { facts, netAmount } from "../lib/widgets.js";
 import { refreshSession, session } from "../session.js";
 import { listingScreen } from "./listing.js";

@@ -1,6 +1,6 @@
 import { cardRow } from "../lib/cards.js";
 import { h, withValues } from "../lib/dom.js";
-import { Requests, alertLine, field } from "../lib/widgets.js";
+import { alertLine, field, Requests } from "../lib/widgets.js";
 import { enter, session } from "../session.js";
 
 function pitch() {

@@ -1,7 +1,8 @@
 // What a player-banked table adds: extra spots, the bank's cover, and offers to bank.
 
 import { h, withValues } from "../lib/dom.js";
-import { money, percent, shortMoney } from "../lib/format.js";
+import { percent } from "../lib/format.js";
+import { money, shortMoney } from "../lib/money.js";
 import { field, panel } from "../lib/widgets.js";
 import { labelOf, sum, topPayout } from "./rules.js";
 

@@ -2,7 +2,8 @@
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { actionName, money, shortMoney, signedMoney } from "../lib/format.js";
+import { money, shortMoney, signedMoney } from "../lib/money.js";
+import { actionName } from "../lib/terms.js";
 import { rulePanels } from "./panels.js";
 import { multipleOf, ownSeat, sum, topPayout, withMatching } from "./rules.js";
 

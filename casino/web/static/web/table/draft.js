@@ -1,7 +1,7 @@
 // The bet that the player is putting together, chip by chip. It always lies within the table's limits.
 
 import { h } from "../lib/dom.js";
-import { money, shortMoney } from "../lib/format.js";
+import { money, shortMoney } from "../lib/money.js";
 import { recall, remember } from "../lib/storage.js";
 
 const CHIPS = [1, 5, 25, 100, 500, 2_500, 10_000, 50_000, 100_000, 500_000, 2_500_000];

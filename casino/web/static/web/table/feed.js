@@ -1,6 +1,7 @@
 // Keeps a live table current. The stream is public, so it only says when to read the table again with our token.
 
-import { API, api } from "../lib/api.js";
+import { api } from "../lib/api.js";
+import { apiUrl } from "../lib/urls.js";
 
 // Also covers a proxy that holds streams back.
 const POLL_MS = 5_000;
@@ -27,7 +28,7 @@ export function follow({ slug, version }, signal, onTable) {
   }
 
   function listen() {
-    stream = new EventSource(`${API}/tables/${slug}/events?after=${version}`);
+    stream = new EventSource(apiUrl(`/tables/${slug}/events?after=${version}`));
     stream.onmessage = ({ lastEventId }) => Number(lastEventId) > version && read();
   }
 

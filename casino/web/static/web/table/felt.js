@@ -2,7 +2,8 @@
 
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { money, range, words } from "../lib/format.js";
+import { words } from "../lib/format.js";
+import { money, moneyRange } from "../lib/money.js";
 import { netAmount } from "../lib/widgets.js";
 import { chipView } from "./draft.js";
 import { ownNet, ownSeat, qualifierText, withMatching } from "./rules.js";
@@ -31,7 +32,7 @@ function draftSpots(rules, draft) {
     if (bet.kind === "raise") return spotView(bet);
     if (bet.kind === "matching") return spotView(bet, stakes[bet.name], "= Ante", () => draft.add("ante"));
     const limit = draft.limits[bet.name];
-    return limit && spotView(bet, stakes[bet.name], range(limit), () => draft.add(bet.name));
+    return limit && spotView(bet, stakes[bet.name], moneyRange(limit), () => draft.add(bet.name));
   });
 }
 

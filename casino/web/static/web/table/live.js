@@ -3,12 +3,13 @@
 import { api, serverNow } from "../lib/api.js";
 import { cardName, cardText } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { money, parseMoney, words } from "../lib/format.js";
+import { words } from "../lib/format.js";
 import { keep, keptFor, recordOf, seedToSend } from "../lib/kept.js";
+import { money, parseMoney } from "../lib/money.js";
 import { Requests, refuse } from "../lib/widgets.js";
 import { refreshSession, session } from "../session.js";
-import { ExtraSpots, coverNote, offerPanel } from "./banked.js";
-import { Decisions, betNotes, showTable, stakeOf } from "./controls.js";
+import { coverNote, ExtraSpots, offerPanel } from "./banked.js";
+import { betNotes, Decisions, showTable, stakeOf } from "./controls.js";
 import { Draft } from "./draft.js";
 import { follow } from "./feed.js";
 import { feltView } from "./felt.js";
@@ -190,7 +191,7 @@ export async function liveTable({ show, signal, table }) {
     if (drafting) extras.fitTo(table, seat.seat);
 
     let controls;
-    if (spot && spot.actions.length) controls = decisions.view(table, hand);
+    if (spot?.actions?.length) controls = decisions.view(table, hand);
     else if (waiting) controls = [h("p.prompt", waiting)];
     else controls = drafting ? betControls(seat) : [seatControls()];
 

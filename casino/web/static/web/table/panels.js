@@ -2,7 +2,9 @@
 
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { money, oddsText, percent, shortMoney, words } from "../lib/format.js";
+import { percent, words } from "../lib/format.js";
+import { money, shortMoney } from "../lib/money.js";
+import { oddsText } from "../lib/terms.js";
 import { facts, grid, netAmount, panel } from "../lib/widgets.js";
 import { either, labelOf, qualifierText } from "./rules.js";
 

@@ -1,8 +1,8 @@
 // What a rule set means for the player. Nothing in the client knows a game by name.
 
 import { api } from "../lib/api.js";
-import { rankName } from "../lib/cards.js";
 import { words } from "../lib/format.js";
+import { rankName } from "../lib/terms.js";
 
 const loaded = new Map();
 

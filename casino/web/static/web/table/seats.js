@@ -2,7 +2,9 @@
 
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { actionName, shortMoney, words } from "../lib/format.js";
+import { words } from "../lib/format.js";
+import { shortMoney } from "../lib/money.js";
+import { actionName } from "../lib/terms.js";
 import { netAmount } from "../lib/widgets.js";
 
 function doing({ result, decisions = [], blind }) {

@@ -2,11 +2,11 @@
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { money } from "../lib/format.js";
 import { keep, keptFor, recordOf, seedToSend } from "../lib/kept.js";
+import { money } from "../lib/money.js";
 import { Requests, refuse } from "../lib/widgets.js";
 import { refreshSession, session } from "../session.js";
-import { Decisions, betNotes, showTable, stakeOf } from "./controls.js";
+import { betNotes, Decisions, showTable, stakeOf } from "./controls.js";
 import { Draft } from "./draft.js";
 import { feltView } from "./felt.js";
 import { settlementPanel } from "./panels.js";

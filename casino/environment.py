@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from casino.errors import Refusal
 from casino.files import read_text
-from games.engine.errors import Refusal
 
 PLAY_MONEY = "FUN"
 SQLITE_FILE = "casino.sqlite3"

@@ -1,22 +1,74 @@
-"""Refusals that only the outer layer raises."""
+"""Every refusal that `casino` raises or catches. Those that the engine shares are defined there."""
 
-import math
+from dataclasses import dataclass
 
 from games.engine.documents import summarise
-from games.engine.errors import Refusal
+from games.engine.errors import Invalid as Invalid
+from games.engine.errors import NotFound as NotFound
+from games.engine.errors import Refusal as Refusal
+from games.engine.errors import TooLarge as TooLarge
+from games.engine.errors import Unavailable as Unavailable
 from wallet.errors import WalletRefusal
 
-# Each has a stable `code` and a `detail` for a person.
+# Each has a `code`, a `status`, a `detail` and `values`.
 REFUSALS = (Refusal, WalletRefusal)
 
 
-class TryLater(Refusal):
-    def __init__(self, code: str, detail: str, seconds: float) -> None:
-        super().__init__(code, detail)
-        self.seconds = max(1, math.ceil(seconds))
-
-
+@dataclass(eq=False)
 class InvalidFields(Refusal):
-    def __init__(self, problems: dict[str, list[str]]) -> None:
-        super().__init__("invalid", summarise(problems))
-        self.problems = problems
+    """Mistakes in the input, listed by field."""
+
+    code = "invalid"
+    status = 400
+
+    errors: dict[str, list[str]]
+
+    def __str__(self) -> str:
+        return summarise(self.errors)
+
+
+class Unauthenticated(Refusal):
+    code = "unauthenticated"
+    status = 401
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+    status = 403
+
+
+class MethodNotAllowed(Refusal):
+    code = "method_not_allowed"
+    status = 405
+
+
+class NotReady(Refusal):
+    code = "not_ready"
+
+
+class RuleSetUnapproved(Refusal):
+    code = "ruleset_unapproved"
+
+
+class IdempotencyKeyReused(Refusal):
+    code = "idempotency_key_reused"
+    status = 422
+
+
+@dataclass(eq=False)
+class RateLimited(Refusal):
+    """`retry_after` is in whole seconds."""
+
+    code = "rate_limited"
+    status = 429
+
+    message: str
+    retry_after: int
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class ServerError(Refusal):
+    code = "server_error"
+    status = 500

@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from games.engine.errors import Refusal, invalid
+from casino.errors import Invalid, TooLarge
 
 
 def read_text(path: str | Path, *, max_bytes: int) -> str:
@@ -12,14 +12,14 @@ def read_text(path: str | Path, *, max_bytes: int) -> str:
         with Path(path).open("rb") as file:
             data = file.read(2 * max_bytes + 3)
     except OSError as error:
-        raise invalid("file", f"Cannot read {path}: {error.strerror}.") from None
+        raise Invalid("file", f"Cannot read {path}: {error.strerror}.") from None
     encoding = encoding_of(data)
     if len(data) > (2 * max_bytes + 2 if encoding == "utf-16" else max_bytes):
-        raise Refusal("too_large", f"{path} is over {max_bytes // 1024} KiB.")
+        raise TooLarge(f"{path} is over {max_bytes // 1024} KiB.")
     try:
         return data.decode(encoding)
     except UnicodeDecodeError:
-        raise invalid("file", f"{path} is not UTF-8 text.") from None
+        raise Invalid("file", f"{path} is not UTF-8 text.") from None
 
 
 def encoding_of(first_bytes: bytes) -> str:

@@ -15,7 +15,7 @@ from django.utils import timezone
 from games import batches, store
 from games.engine import hand as hands
 from games.engine import upkeep
-from games.engine.errors import Refusal
+from games.engine.errors import Unavailable
 from games.engine.hand_state import Hand
 from games.store import Stream
 from games.turn import Turn
@@ -50,7 +50,7 @@ def transact(work: Callable[[], T]) -> T:
                 return work()
         except _Overdue as overdue:
             advance(overdue.stream_id)
-    raise Refusal("unavailable", "The table's clocks run faster than it can take commands. Try again.")
+    raise Unavailable("The table's clocks run faster than it can take commands. Try again.")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from fairness import seeds
 from games import batches, clock, store
 from games.engine import table as table_rules
 from games.engine import upkeep
-from games.engine.errors import Refusal
+from games.engine.errors import AlreadySeated
 from games.engine.table import Command, ExtraSpot
 from games.models import Seating, TableSummary
 from games.projections import table_stream
@@ -23,7 +23,7 @@ def sit(*, player: str, table: str, seat: int | None = None) -> Stream:
         if (elsewhere := seat_of(player)) and elsewhere.table != table:
             for other in store.read([table_stream(elsewhere.table)]):
                 clock.on_time(other)
-            raise Refusal("already_seated", f"You have a seat at {elsewhere.table}. Leave it first.")
+            raise AlreadySeated(elsewhere.table, elsewhere.seat)
         turn.run(partial(table_rules.sit, player=player, seat=seat))
         turn.save()
         return stream

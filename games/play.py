@@ -16,7 +16,7 @@ from games import clock, rulesets, store, tables
 from games.engine import hand as hands
 from games.engine import table as table_rules
 from games.engine.cards import Card
-from games.engine.errors import Refusal, invalid
+from games.engine.errors import DealTooSoon, HandOpen, Invalid
 from games.engine.hand_state import DeckSource, Hand, HandEvent
 from games.engine.stakes import open_stake
 from games.engine.table_config import TableConfig
@@ -45,7 +45,7 @@ def deal(
         if config is None:
             raise store.no_such_table(table)
         if config.mode != "solo":
-            raise invalid("table", f"{table} is a live table: take a seat there, and bet.")
+            raise Invalid("table", f"{table} is a live table: take a seat there, and bet.")
         table_rules.require_open(config)
         table_rules.require_terms(Table(config), terms)
         rules = rulesets.get(config.ruleset)
@@ -53,7 +53,7 @@ def deal(
         try:
             seed, nonce = drawn()
         except SeedInUse:
-            raise Refusal("hand_open", "You have an open hand. Finish it before you deal another.") from None
+            raise HandOpen("You have an open hand. Finish it before you deal another.") from None
         now = timezone.now()
         _require_cycle(player, config, now)
         turn = Turn(Stream(sql.new_id()), seed, Books([player], now))
@@ -103,7 +103,7 @@ def rotate_seed(*, player: str, client_seed: str | None = None) -> Reveal:
         try:
             reveal = seeds.rotate(player, Reveal.Reason.PLAYER, timezone.now())
         except SeedInUse:
-            raise Refusal("hand_open", "Your seed cannot be revealed until your open hand is over.") from None
+            raise HandOpen("Your seed cannot be revealed until your open hand is over.") from None
         seeds.choose_client_seed(player, client_seed)
         return reveal
 
@@ -136,11 +136,10 @@ def _after_abandoned_hand(player: str, work: Callable[[], T]) -> T:
     def guarded() -> T:
         try:
             return work()
-        except Refusal as refusal:
-            if refusal.code == "hand_open":
-                open_hands = Participation.objects.filter(player=player, status="open", live=False)
-                for stream in store.read(list(open_hands.values_list("hand", flat=True))):
-                    clock.on_time(stream)
+        except HandOpen:
+            open_hands = Participation.objects.filter(player=player, status="open", live=False)
+            for stream in store.read(list(open_hands.values_list("hand", flat=True))):
+                clock.on_time(stream)
             raise
 
     return clock.transact(guarded)
@@ -151,6 +150,6 @@ def _require_cycle(player: str, config: TableConfig, now: datetime) -> None:
         return
     solo_hands = Participation.objects.filter(player=player, live=False).order_by("-hand")
     if last_deal := solo_hands.values_list("dealt_at", flat=True).first():
-        wait = (last_deal + timedelta(seconds=config.min_cycle) - now).total_seconds()
-        if wait > 0:
-            raise Refusal("too_soon", f"This table deals again in {math.ceil(wait * 10) / 10} seconds.")
+        allowed_at = last_deal + timedelta(seconds=config.min_cycle)
+        if allowed_at > now:
+            raise DealTooSoon(allowed_at, math.ceil((allowed_at - now).total_seconds() * 10) / 10)

@@ -12,7 +12,7 @@ from games.analysis.figures import Figures, published_figures
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
 from games.engine.documents import RuleSetChanges
-from games.engine.errors import Refusal, invalid
+from games.engine.errors import Invalid, NotFound
 from games.engine.rules import RuleSet
 from games.models import PublishedRuleSet, Solution
 
@@ -34,14 +34,14 @@ def find(slug: str) -> RuleSet | None:
 def get(slug: str) -> RuleSet:
     if rules := find(slug):
         return rules
-    raise Refusal("not_found", f"There is no rule set {slug}.")
+    raise NotFound(f"There is no rule set {slug}.")
 
 
 def named_in(field: str, slug: str) -> RuleSet:
     """As `get`, for a slug that came in a request's field."""
     if rules := find(slug):
         return rules
-    raise invalid(field, f"There is no rule set {slug}.")
+    raise Invalid(field, f"There is no rule set {slug}.")
 
 
 def published() -> list[RuleSet]:
@@ -60,7 +60,7 @@ def publish(rules: RuleSet) -> None:
     try:
         PublishedRuleSet.objects.create(slug=rules.slug, document=codec.to_json(rules), at=timezone.now())
     except IntegrityError:
-        raise invalid(
+        raise Invalid(
             "slug", f"There is already a rule set {rules.slug}, and rule sets never change."
         ) from None
     ask_for_figures(rules)

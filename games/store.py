@@ -8,7 +8,7 @@ from typing import Any
 
 from games import projections
 from games.engine import codec, hand_state, table_state
-from games.engine.errors import Refusal
+from games.engine.errors import NotFound, Refusal
 from games.engine.hand_state import Hand, HandDealt, HandEvent
 from games.engine.table_state import Checkpoint, Table, TableConfigured
 from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
@@ -174,11 +174,11 @@ def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
 
 
 def no_such_table(slug: str) -> Refusal:
-    return Refusal("not_found", f"There is no table {slug}.")
+    return NotFound(f"There is no table {slug}.")
 
 
 def no_such_hand() -> Refusal:
-    return Refusal("not_found", "There is no such hand.")
+    return NotFound("There is no such hand.")
 
 
 def _lock(condition: str, value: str, skip_locked: bool) -> Stream | None:

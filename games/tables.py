@@ -11,7 +11,7 @@ from fairness.models import Reveal
 from games import clock, rulesets, store
 from games.engine import codec
 from games.engine import table as table_rules
-from games.engine.errors import invalid
+from games.engine.errors import Invalid
 from games.engine.table_config import TableConfig
 from games.projections import table_stream
 from games.store import Stream
@@ -33,7 +33,7 @@ def create(config: TableConfig) -> None:
         try:
             stream.save(now)
         except IntegrityError:
-            raise invalid("slug", f"There is already a table {config.slug}.") from None
+            raise Invalid("slug", f"There is already a table {config.slug}.") from None
         seeds.create(stream.id, now)
 
     clock.transact(work)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from casino.api import urls  # noqa: F401  (registers the routes)
-from casino.api.problems import CODES_BY_STATUS
+from casino.api.problems import codes_by_status
 from casino.api.routes import ROUTES
 from tests.support.processes import BIN, Server, environment
 from tests.support.programs import require
@@ -39,7 +39,7 @@ def test_the_api_page_has_every_route_and_error_code():
     page = read("docs/api.md")
     routes = {f"{route.method} {re.sub(r'{[a-z]+_id}', '{id}', route.path)}" for route in ROUTES}
     assert set(re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE) /\S+)`", page)) == routes
-    assert not [code for codes in CODES_BY_STATUS.values() for code in codes if f"`{code}`" not in page]
+    assert not [code for codes in codes_by_status().values() for code in codes if f"`{code}`" not in page]
 
 
 def test_the_settings_page_has_every_setting():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from wallet import sql
-from wallet.errors import WalletRefusal
+from wallet.errors import CurrencyMismatch
 from wallet.models import HOUSE, HOUSE_ACCOUNTS, Entry, HoldChange, Transfer
 from wallet.purse import Hold, Purse, Totals, lock_purses
 
@@ -60,9 +60,7 @@ class Books:
         """Refuse a hold that the owner could not place once their holds for `instead_of` were gone."""
         purse = self._purses[owner]
         if purse.currency != currency:
-            raise WalletRefusal(
-                "currency_mismatch", f"The account is in {purse.currency}, and the bet in {currency}."
-            )
+            raise CurrencyMismatch(purse.currency, currency)
         freed = [hold for purpose, hold in purse.holds.items() if purpose in instead_of]
         purse.check_risk(
             extra_held=amount - sum(hold.amount for hold in freed),

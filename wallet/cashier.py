@@ -6,7 +6,7 @@ from typing import Literal
 from django.db import IntegrityError, transaction
 
 from wallet.books import Books, Posting
-from wallet.errors import WalletRefusal
+from wallet.errors import AmountOutOfRange, BalanceTooHigh, ReferenceReused
 from wallet.models import CASHIER, HOUSE, Account, Entry
 from wallet.purse import Purse
 
@@ -40,7 +40,7 @@ def move(
     own_entries = Entry.objects.select_related("transfer").filter(account=owner)
     if reference is not None and (earlier := own_entries.filter(transfer__reference=reference).first()):
         if (earlier.kind, earlier.amount) != (kind, amount):
-            raise _reference_reused()
+            raise ReferenceReused
         return earlier, False
 
     purse = books.purse(owner)
@@ -52,7 +52,7 @@ def move(
         books.save()
     except IntegrityError as error:
         if "reference" in str(error):
-            raise _reference_reused() from error
+            raise ReferenceReused from error
         raise
     return own_entries.get(number=purse.entry_count), True
 
@@ -60,15 +60,11 @@ def move(
 def _check(purse: Purse, kind: Kind, amount: int) -> None:
     wrong_sign = amount > 0 if kind == "withdrawal" else amount < 0 and kind != "adjustment"
     if wrong_sign or not 0 < abs(amount) <= MAX_TRANSFER:
-        raise WalletRefusal("invalid", f"The amount must be from 1 to {MAX_TRANSFER} cents.")
+        raise AmountOutOfRange(MAX_TRANSFER)
     if kind == "deposit":
         purse.check_not_blocked()
         purse.check_limits(["deposit"], amount)
     if amount < 0:
         purse.check_available(-amount)
     elif purse.totals.balance + amount > MAX_BALANCE:
-        raise WalletRefusal("invalid", f"A balance cannot be raised above {MAX_BALANCE} cents.")
-
-
-def _reference_reused() -> WalletRefusal:
-    return WalletRefusal("idempotency_key_reused", "This key is the reference of a different transfer.")
+        raise BalanceTooHigh(MAX_BALANCE)

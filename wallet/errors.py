@@ -1,10 +1,130 @@
-PROTECTION_CODES = ("suspended", "excluded", "limit_reached")
+"""The ways in which the wallet refuses to move money. Amounts are in cents."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ClassVar
 
 
 class WalletRefusal(Exception):
-    """Money that may not move. `code` is the API's stable error code."""
+    """Money that may not move. It has the interface of the engine's `Refusal`, which the wallet cannot import."""
 
-    def __init__(self, code: str, detail: str) -> None:
-        super().__init__(detail)
-        self.code = code
-        self.detail = detail
+    code: ClassVar[str]
+    status: ClassVar[int] = 409
+
+    @property
+    def detail(self) -> str:
+        return str(self)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+class Restricted(WalletRefusal):
+    """Refused for the player's protection."""
+
+    status = 403
+
+
+class Suspended(Restricted):
+    code = "suspended"
+
+    def __str__(self) -> str:
+        return "This account is suspended. Contact the casino."
+
+
+@dataclass(eq=False)
+class Excluded(Restricted):
+    code = "excluded"
+
+    resets_at: datetime
+
+    def __str__(self) -> str:
+        return f"This account is excluded until {self.resets_at:%Y-%m-%d %H:%M} UTC."
+
+
+@dataclass(eq=False)
+class LimitReached(Restricted):
+    """`needed` is the deposit, or the most that the bet could lose. `available` is what the limit has left."""
+
+    code = "limit_reached"
+
+    kind: str
+    period: str
+    limit: int
+    needed: int
+    available: int
+
+    def __str__(self) -> str:
+        what = "This deposit is" if self.kind == "deposit" else "This bet could lose"
+        return f"{what} {self.needed} cents, but the {self.kind} limit for the {self.period} has {self.available} left."
+
+
+@dataclass(eq=False)
+class InsufficientFunds(WalletRefusal):
+    code = "insufficient_funds"
+
+    needed: int
+    available: int
+
+    def __str__(self) -> str:
+        return f"This needs {self.needed} cents, and {self.available} are available."
+
+
+@dataclass(eq=False)
+class CurrencyMismatch(WalletRefusal):
+    code = "currency_mismatch"
+
+    account_currency: str
+    currency: str
+
+    def __str__(self) -> str:
+        return f"The account is in {self.account_currency}, and the bet in {self.currency}."
+
+
+class NothingPending(WalletRefusal):
+    code = "nothing_pending"
+
+    def __str__(self) -> str:
+        return "No looser limit is waiting to be confirmed."
+
+
+@dataclass(eq=False)
+class StillCoolingOff(WalletRefusal):
+    code = "too_soon"
+
+    resets_at: datetime
+
+    def __str__(self) -> str:
+        return f"A looser limit can be confirmed from {self.resets_at:%Y-%m-%d %H:%M} UTC."
+
+
+class ReferenceReused(WalletRefusal):
+    code = "idempotency_key_reused"
+    status = 422
+
+    def __str__(self) -> str:
+        return "This key is the reference of a different transfer."
+
+
+@dataclass(eq=False)
+class OutOfRange(WalletRefusal):
+    code = "invalid"
+    status = 400
+
+    maximum: int
+
+
+class AmountOutOfRange(OutOfRange):
+    def __str__(self) -> str:
+        return f"The amount must be from 1 to {self.maximum} cents."
+
+
+class BalanceTooHigh(OutOfRange):
+    def __str__(self) -> str:
+        return f"A balance cannot be raised above {self.maximum} cents."
+
+
+class ExclusionOutOfRange(OutOfRange):
+    def __str__(self) -> str:
+        return f"An exclusion lasts 1 to {self.maximum} days."

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from wallet.errors import WalletRefusal
+from wallet.errors import NothingPending, StillCoolingOff
 
 Kind = Literal["loss", "wager", "deposit"]
 Period = Literal["day", "week", "month"]
@@ -80,13 +80,10 @@ class Limits:
     def confirmed(self, by: Setter, now: datetime) -> "Limits":
         waiting = [wish for wish in self.pending if wish.by == by]
         if not waiting:
-            raise WalletRefusal("nothing_pending", "No looser limit is waiting to be confirmed.")
+            raise NothingPending
         ripe = {(wish.by, wish.kind, wish.period): wish for wish in waiting if wish.confirm_from <= now}
         if not ripe:
-            soonest = min(wish.confirm_from for wish in waiting)
-            raise WalletRefusal(
-                "too_soon", f"A looser limit can be confirmed from {soonest:%Y-%m-%d %H:%M} UTC."
-            )
+            raise StillCoolingOff(min(wish.confirm_from for wish in waiting))
         kept = [limit for limit in self.active if (limit.by, limit.kind, limit.period) not in ripe]
         raised = [Limit(*key, wish.amount) for key, wish in ripe.items() if wish.amount is not None]
         return Limits((*kept, *raised), tuple(wish for wish in self.pending if wish not in ripe.values()))

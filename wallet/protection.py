@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from wallet.errors import WalletRefusal
+from wallet.errors import ExclusionOutOfRange
 from wallet.limits import Setter, Slot
 from wallet.models import Account, ProtectionChange
 from wallet.purse import Purse, lock_purses
@@ -32,7 +32,7 @@ def set_suspended(owner: str, suspended: bool, *, now: datetime) -> None:
 def exclude(owner: str, days: int, *, by: Setter, now: datetime) -> datetime:
     """Returns when the exclusion ends. A longer one that is already running stays."""
     if not 1 <= days <= MAX_EXCLUSION_DAYS:
-        raise WalletRefusal("invalid", f"An exclusion lasts 1 to {MAX_EXCLUSION_DAYS} days.")
+        raise ExclusionOutOfRange(MAX_EXCLUSION_DAYS)
     with _changing(owner, "excluded", by, now) as purse:
         until = purse.excluded_until = max(now + timedelta(days=days), purse.excluded_until or now)
     return until

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic_core import from_json
 
 from wallet import sql
-from wallet.errors import WalletRefusal
+from wallet.errors import Excluded, InsufficientFunds, LimitReached, Suspended, WalletRefusal
 from wallet.limits import PERIODS, Kind, Limits, Period, Slot
 
 
@@ -76,27 +76,19 @@ class Purse:
         self.check_available(extra_held)
 
     def check_not_blocked(self) -> None:
-        if self.excluded:
-            raise WalletRefusal(
-                "excluded", f"This account is excluded until {self.excluded_until:%Y-%m-%d %H:%M} UTC."
-            )
+        if self.excluded_until and self.excluded:
+            raise Excluded(self.excluded_until)
         if self.suspended:
-            raise WalletRefusal("suspended", "This account is suspended. Contact the casino.")
+            raise Suspended
 
     def check_available(self, amount: int) -> None:
         if amount > self.available:
-            raise WalletRefusal(
-                "insufficient_funds", f"This needs {amount} cents, and {self.available} are available."
-            )
+            raise InsufficientFunds(amount, self.available)
 
     def check_limits(self, kinds: Sequence[Kind], amount: int) -> None:
         for (kind, period), left in self.remaining().items():
             if kind in kinds and amount > left:
-                what = "This deposit is" if kind == "deposit" else "This bet could lose"
-                raise WalletRefusal(
-                    "limit_reached",
-                    f"{what} {amount} cents, but the {kind} limit for the {period} has {max(left, 0)} left.",
-                )
+                raise LimitReached(kind, period, self.limits.in_force()[kind, period], amount, max(left, 0))
 
     def remaining(self) -> dict[Slot, int]:
         """What is left under each limit in force; negative if it is already passed."""

@@ -1,5 +1,6 @@
 """Who is calling, and how often they may."""
 
+import math
 import threading
 import time
 from collections import OrderedDict
@@ -11,11 +12,10 @@ from django.http import HttpRequest
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from casino.errors import TryLater
+from casino.errors import RateLimited, Unauthenticated
 from casino.operations.actors import Actor
 from casino.players import tokens
 from casino.players.tokens import Session
-from games.engine.errors import Refusal
 
 # One key speaks for all of an operator's players.
 KEY_RATE_FACTOR = 10
@@ -49,7 +49,7 @@ def identify(request: HttpRequest) -> Caller:
         return Caller(session=session)
     limit_rate(address_of(request))
     if header:
-        raise Refusal("unauthenticated", "The bearer token is unknown, expired or revoked. Log in again.")
+        raise Unauthenticated("The bearer token is unknown, expired or revoked. Log in again.")
     return Caller()
 
 
@@ -77,4 +77,4 @@ def limit_rate(caller: str, factor: int = 1) -> None:
         if len(_buckets) > _MAX_BUCKETS:
             _buckets.popitem(last=False)
     if left < 1:
-        raise TryLater("rate_limited", "Too many requests. Slow down.", (1 - left) * seconds / size)
+        raise RateLimited("Too many requests. Slow down.", math.ceil((1 - left) * seconds / size))

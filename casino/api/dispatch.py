@@ -12,9 +12,9 @@ from casino.api.callers import Caller
 from casino.api.problems import problem, problem_for
 from casino.api.routes import Call, Route
 from casino.compliance.models import PlayerActivity
+from casino.errors import Forbidden, MethodNotAllowed, NotFound, Unauthenticated
 from games import clock
-from games.engine.errors import Refusal
-from wallet.errors import PROTECTION_CODES, WalletRefusal
+from wallet.errors import Restricted
 
 
 class Endpoint(APIView):
@@ -28,7 +28,7 @@ class Endpoint(APIView):
         route = self.routes.get("GET" if request.method == "HEAD" else request.method or "")
         if route is None:
             allowed = ", ".join(self.routes)
-            refusal = problem("method_not_allowed", f"This route takes {allowed}.")
+            refusal = problem(MethodNotAllowed(f"This route takes {allowed}."))
             refusal["Allow"] = allowed
             return refusal
         try:
@@ -45,12 +45,12 @@ class Endpoint(APIView):
         if route.access == "public":
             return caller
         if caller == Caller():
-            raise Refusal("unauthenticated", "Send a token, as `Authorization: Bearer TOKEN`.")
+            raise Unauthenticated("Send a token, as `Authorization: Bearer TOKEN`.")
         if route.access == "player":
             if caller.session is None:
-                raise Refusal("forbidden", "This route takes a player's token, not an API key.")
+                raise Forbidden("This route takes a player's token, not an API key.")
         elif caller.actor is None:
-            raise Refusal("forbidden", "This route takes an API key, not a player's token.")
+            raise Forbidden("This route takes an API key, not a player's token.")
         else:
             caller.actor.require(route.access)
         return caller
@@ -58,7 +58,7 @@ class Endpoint(APIView):
 
 def no_such_route(request: HttpRequest) -> HttpResponse:
     return problem(
-        "not_found", "There is no such route or resource. Routes have no trailing slash; see /api/docs."
+        NotFound("There is no such route or resource. Routes have no trailing slash; see /api/docs.")
     )
 
 
@@ -91,8 +91,8 @@ def _command(route: Route, call: Call, arguments: dict[str, Any], body: bytes) -
         else:
             scope, fingerprint = call.viewer or "operator", idempotency.fingerprint_of(call.request, body)
             answer, replayed = idempotency.once(scope, call.idempotency_key, fingerprint, run)
-    except WalletRefusal as refusal:
-        if route.logs_refusal_as and refusal.code in PROTECTION_CODES:
+    except Restricted as refusal:
+        if route.logs_refusal_as:
             _log_refusal(route.logs_refusal_as, call, arguments, refusal.code)
         raise
     response = _json(answer, route.status)

@@ -13,9 +13,9 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from casino.api.models import RememberedAnswer
+from casino.errors import IdempotencyKeyReused, Invalid
 from fairness import vault
 from games import clock
-from games.engine.errors import Refusal, invalid
 from wallet import sql
 
 HEADER = "Idempotency-Key"
@@ -33,7 +33,7 @@ def key_of(request: HttpRequest, *, required: bool) -> str | None:
     header: str | None = request.META.get("HTTP_IDEMPOTENCY_KEY")
     if header is None:
         if required:
-            raise invalid(
+            raise Invalid(
                 HEADER, f"This route needs an {HEADER} header, which becomes the transfer's reference."
             )
         return None
@@ -42,7 +42,7 @@ def key_of(request: HttpRequest, *, required: bool) -> str | None:
     except UnicodeError:
         key = header
     if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
-        raise invalid(HEADER, f"An {HEADER} is 1 to {MAX_KEY_LENGTH} printable characters.")
+        raise Invalid(HEADER, f"An {HEADER} is 1 to {MAX_KEY_LENGTH} printable characters.")
     return key
 
 
@@ -68,9 +68,7 @@ def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -
         # It expired between the two statements.
         return once(scope, key, fingerprint, command)
     if first.fingerprint != fingerprint:
-        raise Refusal(
-            "idempotency_key_reused", f"This {HEADER} was used for a different request. Send a new one."
-        )
+        raise IdempotencyKeyReused(f"This {HEADER} was used for a different request. Send a new one.")
     return vault.unseal(first.sealed_answer), True
 
 

@@ -7,9 +7,8 @@ from typing import Annotated, TypeVar
 from django.http import HttpRequest, UnreadablePostError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from casino.errors import InvalidFields
+from casino.errors import Invalid, InvalidFields, TooLarge
 from games.engine.documents import MAX_DOCUMENT_BYTES, Document, problems_by_field, read_document
-from games.engine.errors import Refusal, invalid
 from wallet.cashier import MAX_TRANSFER
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
@@ -55,7 +54,7 @@ Q = TypeVar("Q", bound=Query)
 
 def read_body(request: HttpRequest) -> bytes:
     """At most one byte past the limit is read. No body counts as `{}`."""
-    too_large = Refusal("too_large", f"The body is over {MAX_DOCUMENT_BYTES // 1024} KiB.")
+    too_large = TooLarge(f"The body is over {MAX_DOCUMENT_BYTES // 1024} KiB.")
     length = request.META.get("CONTENT_LENGTH") or ""
     if len(length) > 9 or (length.isdecimal() and int(length) > MAX_DOCUMENT_BYTES):
         raise too_large
@@ -67,19 +66,19 @@ def read_body(request: HttpRequest) -> bytes:
         while len(body) <= MAX_DOCUMENT_BYTES and (part := source.read(MAX_DOCUMENT_BYTES + 1 - len(body))):
             body += part
     except UnreadablePostError:
-        raise invalid("body", "The body broke off.") from None
+        raise Invalid("body", "The body broke off.") from None
     if len(body) > MAX_DOCUMENT_BYTES:
         raise too_large
     if length.isdecimal() and len(body) < int(length):
-        raise invalid("body", "The body is shorter than its Content-Length.")
+        raise Invalid("body", "The body is shorter than its Content-Length.")
     return body.removeprefix(b"\xef\xbb\xbf") or b"{}"
 
 
 def parse_body(kind: type[D], body: bytes) -> D:
     try:
         return read_document(kind, body)
-    except Refusal as refusal:
-        if refusal.code != "invalid" or refusal.field == "body":
+    except Invalid as refusal:
+        if refusal.field == "body":
             raise
         # The refusal names the first bad field, and a client wants them all.
         try:
@@ -91,7 +90,7 @@ def parse_body(kind: type[D], body: bytes) -> D:
 
 def parse_query(kind: type[Q], request: HttpRequest) -> Q:
     if request.META.get("QUERY_STRING", "").count("&") > 100:
-        raise invalid("query", "The query has more than 100 parameters.")
+        raise Invalid("query", "The query has more than 100 parameters.")
     try:
         return kind.model_validate({name: value for name, value in request.GET.dict().items() if value})
     except ValidationError as error:

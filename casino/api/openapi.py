@@ -93,7 +93,10 @@ def _operation(route: Route, schemas: dict[Any, Schema]) -> Schema:
         "responses": {
             str(route.status): {"description": "Success.", "content": content},
             **{
-                str(status): {"description": ", ".join(problems.CODES_BY_STATUS[status]), "content": refusal}
+                str(status): {
+                    "description": ", ".join(problems.codes_by_status()[status]),
+                    "content": refusal,
+                }
                 for status in _refusal_statuses(route)
             },
         },

@@ -1,60 +1,27 @@
 """Errors as RFC 9457 problem documents."""
 
 import logging
+from collections.abc import Iterator
 from http import HTTPStatus
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpResponse
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from casino.errors import REFUSALS, InvalidFields, TryLater
+from casino.errors import REFUSALS, Refusal, ServerError, Unavailable
 from casino.monitoring import logs
 from fairness.errors import WrongKey
-from games.engine.errors import Refusal
+from wallet.errors import WalletRefusal
 
 logger = logging.getLogger(__name__)
 
 CONTENT_TYPE = "application/problem+json"
 
-CODES_BY_STATUS = {
-    400: ("invalid",),
-    401: ("unauthenticated",),
-    403: ("forbidden", "suspended", "excluded", "limit_reached"),
-    404: ("not_found",),
-    405: ("method_not_allowed",),
-    409: (
-        "insufficient_funds",
-        "hand_open",
-        "hand_over",
-        "wrong_street",
-        "illegal_action",
-        "table_closed",
-        "seat_taken",
-        "already_seated",
-        "not_seated",
-        "betting_closed",
-        "no_bank",
-        "too_soon",
-        "terms_changed",
-        "ruleset_unapproved",
-        "table_occupied",
-        "currency_mismatch",
-        "nothing_pending",
-        "not_ready",
-    ),
-    413: ("too_large",),
-    422: ("idempotency_key_reused",),
-    429: ("rate_limited",),
-    500: ("server_error",),
-    503: ("unavailable",),
-}
-_STATUS_OF = {code: status for status, codes in CODES_BY_STATUS.items() for code in codes}
-
 
 class Problem(TypedDict):
-    """`code` is stable, and `detail` is for a person. A 400 lists its mistakes by field in `errors`."""
+    """A refusal. `code` is stable, and its named values are further members. A 400 lists `errors` by field."""
 
     type: str
     title: str
@@ -64,38 +31,50 @@ class Problem(TypedDict):
     errors: NotRequired[dict[str, list[str]]]
 
 
-def problem(
-    code: str, detail: str, *, errors: dict[str, list[str]] | None = None, retry_after: int = 1
-) -> HttpResponse:
-    status = HTTPStatus(_STATUS_OF[code])
-    document = Problem(type="about:blank", title=status.phrase, status=status.value, code=code, detail=detail)
+def codes_by_status() -> dict[int, list[str]]:
+    """Every error code, read off the refusal classes."""
+    found: dict[int, set[str]] = {}
+    for kind in _subclasses(*REFUSALS):
+        if hasattr(kind, "code"):
+            found.setdefault(kind.status, set()).add(kind.code)
+    return {status: sorted(codes) for status, codes in found.items()}
+
+
+def _subclasses(*bases: Any) -> Iterator[Any]:
+    for base in bases:
+        yield base
+        yield from _subclasses(*base.__subclasses__())
+
+
+def problem(refusal: Refusal | WalletRefusal) -> HttpResponse:
+    status, values = HTTPStatus(refusal.status), refusal.values
     if status == 400:
-        document["errors"] = errors or {"body": [detail]}
-    response = HttpResponse(to_json(document), status=status, content_type=CONTENT_TYPE)
+        values.setdefault("errors", {values.pop("field", "") or "body": [refusal.detail]})
+    document = Problem(
+        type="about:blank", title=status.phrase, status=status.value, code=refusal.code, detail=refusal.detail
+    )
+    response = HttpResponse(to_json({**values, **document}), status=status, content_type=CONTENT_TYPE)
     response["Cache-Control"] = "no-store"
     if status in (429, 503):
-        response["Retry-After"] = str(retry_after)
+        response["Retry-After"] = str(values.get("retry_after", 1))
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
     return response
 
 
 def problem_for(error: Exception) -> HttpResponse:
-    if isinstance(error, InvalidFields):
-        return problem(error.code, error.detail, errors=error.problems)
-    if isinstance(error, TryLater):
-        return problem(error.code, error.detail, retry_after=error.seconds)
-    if isinstance(error, Refusal) and error.field:
-        return problem(error.code, error.detail, errors={error.field: [error.detail]})
+    """Answer any exception, and log it unless it is the caller's mistake."""
+    if isinstance(error, Unavailable):
+        logger.warning("%s", error.detail)
     if isinstance(error, REFUSALS):
-        if error.code == "unavailable":
-            logger.warning("%s", error.detail)
-        return problem(error.code, error.detail)
+        return problem(error)
     if isinstance(error, WrongKey):
         logger.error("%s", error)
-        return problem("unavailable", str(error), retry_after=30)
+        response = problem(Unavailable(str(error)))
+        response["Retry-After"] = "30"
+        return response
     if isinstance(error, OperationalError | InterfaceError | InternalError):
         logs.report_database_down(error)
-        return problem("unavailable", "The database is unavailable. Try again with the same Idempotency-Key.")
+        return problem(Unavailable("The database is unavailable. Try again with the same Idempotency-Key."))
     logger.error("A request failed", exc_info=error)
-    return problem("server_error", "The server failed. Try again with the same Idempotency-Key.")
+    return problem(ServerError("The server failed. Try again with the same Idempotency-Key."))

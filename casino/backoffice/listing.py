@@ -24,8 +24,8 @@ from casino.backoffice.actions import Action, Trail, actor_of, perform, render
 from casino.backoffice.columns import Column, add_names
 from casino.backoffice.display import Names, Panel, url
 from casino.backoffice.search import FINDERS
+from casino.errors import Invalid, NotFound
 from casino.operations.actors import Right
-from games.engine.errors import Refusal, invalid
 
 MAX_PARAMETER_LENGTH = 255
 
@@ -154,7 +154,7 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
         except (ValueError, ValidationError):
             row = None
         if row is None:
-            raise Refusal("not_found", f"There is no such {self.noun.lower()}.")
+            raise NotFound(f"There is no such {self.noun.lower()}.")
         return row
 
     def _completed(self, rows: list[Any]) -> list[Any]:
@@ -188,9 +188,9 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
         for name in ("q", "after", *self.scopes, *self.filters):
             if value := request.GET.get(name, "").strip():
                 if len(value) > MAX_PARAMETER_LENGTH:
-                    raise invalid(name, f"A search or a filter is at most {MAX_PARAMETER_LENGTH} characters.")
+                    raise Invalid(name, f"A search or a filter is at most {MAX_PARAMETER_LENGTH} characters.")
                 if name in self.scopes and name != "reference" and not slug_re.match(value):
-                    raise invalid(name, f"This is not the id of a {name}.")
+                    raise Invalid(name, f"This is not the id of a {name}.")
                 known[name] = value
         request.GET = known  # type: ignore[assignment]
         scoped = [f"{name}:{known[name]}" for name in self.scopes if name in known]

@@ -14,11 +14,10 @@ from qrcode.image.svg import SvgPathFillImage
 from casino.backoffice import totp
 from casino.backoffice.actions import Action, Done, staff_of
 from casino.backoffice.models import Authenticator
-from casino.errors import TryLater
+from casino.errors import Invalid, RateLimited
 from casino.operations import access
 from casino.players import passwords
 from casino.players.models import User
-from games.engine.errors import invalid
 
 # The id of the authenticator whose code this session has shown.
 VERIFIED = "authenticator"
@@ -54,7 +53,7 @@ class LoginForm(AdminAuthenticationForm):
             cleaned = super().clean()
             if self.user_cache is not None and not self.errors:
                 self._check_code(self.get_user(), cleaned["code"])
-        except TryLater as lock_out:
+        except RateLimited as lock_out:
             raise forms.ValidationError(lock_out.detail) from None
         return cleaned
 
@@ -102,7 +101,7 @@ class Enrol(Action):
     def run(self, **values: Any) -> Done:
         step = totp.step_of(values["code"], self.sealed_secret)
         if step is None:
-            raise invalid("code", "The code is wrong. Check the time on your phone, and try the next one.")
+            raise Invalid("code", "The code is wrong. Check the time on your phone, and try the next one.")
         session = self.request.session
         session[VERIFIED] = access.enrol_authenticator(staff_of(self.request), self.sealed_secret, step).id
         del session[_UNCONFIRMED]
@@ -120,7 +119,7 @@ class ChangePassword(Action):
 
     def run(self, **values: Any) -> Done:
         if values["password"] != values["again"]:
-            raise invalid("again", "The two passwords differ.")
+            raise Invalid("again", "The two passwords differ.")
         user = staff_of(self.request)
         access.change_own_password(user, old=values["old_password"], new=values["password"])
         user.refresh_from_db()

@@ -8,9 +8,9 @@ from typing import Any
 from django.db.models import Q
 
 from casino.backoffice.display import SHORT_ID_LENGTH, url
+from casino.errors import Invalid
 from casino.players.models import Role, User, name_key
 from fairness.models import Commitment
-from games.engine.errors import invalid
 from games.models import HandSummary, TableSummary
 from wallet.models import Transfer
 
@@ -29,7 +29,7 @@ def _id_starting(model: Any, term: str) -> str | None:
     ids = model.objects.filter(pk__gte=start, pk__lt=f"{start}g").order_by("pk").values_list("pk", flat=True)
     found: list[str] = list(ids[:2])
     if len(found) > 1:
-        raise invalid("q", f"More than one id starts with {start}. Type the whole id.")
+        raise Invalid("q", f"More than one id starts with {start}. Type the whole id.")
     return found[0] if found else None
 
 

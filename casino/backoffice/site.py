@@ -15,8 +15,7 @@ from casino.backoffice.display import url
 from casino.backoffice.listing import MAX_PARAMETER_LENGTH, Listing
 from casino.backoffice.menu import MENU, Page
 from casino.backoffice.pages.dashboard import dashboard
-from casino.errors import REFUSALS
-from games.engine.errors import Refusal, invalid
+from casino.errors import REFUSALS, Invalid, NotFound
 
 _STATUSES = {"forbidden": (403, "Not allowed"), "not_found": (404, "Not found")}
 
@@ -96,7 +95,7 @@ class CasinoSite(admin.AdminSite):
 def _showing_refusals(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
     try:
         if any("\x00" in value for _, values in request.GET.lists() for value in values):
-            raise invalid("query", "The address holds a NUL character.")
+            raise Invalid("query", "The address holds a NUL character.")
         return view()
     except REFUSALS as refusal:
         status, title = _STATUSES.get(refusal.code, (400, "This cannot be done"))
@@ -123,4 +122,4 @@ def _enrol(request: HttpRequest) -> HttpResponse:
 def _nothing_here(request: HttpRequest) -> HttpResponse:
     if request.method == "GET" and not request.path.endswith("/"):
         return HttpResponseRedirect(request.get_full_path(force_append_slash=True))
-    raise Refusal("not_found", "There is no such page.")
+    raise NotFound("There is no such page.")

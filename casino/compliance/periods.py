@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from games.engine.errors import invalid
+from casino.errors import Invalid
 
 _DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _TIME = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?"
@@ -25,7 +25,7 @@ def parse_period(since: str | None, until: str | None) -> Period:
     start = None if since is None else parse_moment("since", since)
     end = None if until is None else parse_moment("until", until)
     if start and end and start > end:
-        raise invalid("until", f"The period is reversed: until ({until}) is before since ({since}).")
+        raise Invalid("until", f"The period is reversed: until ({until}) is before since ({since}).")
     return Period(start, end)
 
 
@@ -34,17 +34,17 @@ def parse_moment(field: str, text: str) -> datetime:
     quoted = f"{field} ({text[:40]!r})"
     match = _MOMENT.fullmatch(text.strip().upper())
     if match is None:
-        raise invalid(field, f"{quoted} is ambiguous or not a date. {_FORMS}")
+        raise Invalid(field, f"{quoted} is ambiguous or not a date. {_FORMS}")
     day, time, offset = match.groups()
     if time and not offset:
-        raise invalid(
+        raise Invalid(
             field, f"{quoted} is ambiguous without a zone. End it with Z or an offset such as +01:00."
         )
     try:
         moment = datetime.fromisoformat(f"{day}T{time or '00:00:00'}{(offset or 'Z').replace(' ', '+')}")
         return moment.astimezone(UTC)
     except (ValueError, OverflowError):
-        raise invalid(field, f"{quoted} does not exist. {_FORMS}") from None
+        raise Invalid(field, f"{quoted} does not exist. {_FORMS}") from None
 
 
 def rfc3339(moment: datetime) -> str:

@@ -8,8 +8,8 @@ import django
 from django.apps import apps
 from django.core.management.base import BaseCommand, CommandError
 
+from casino.errors import Refusal
 from games.engine.builtin import BUILT_IN
-from games.engine.errors import Refusal
 from games.engine.rules import RuleSet
 from wallet.errors import WalletRefusal
 

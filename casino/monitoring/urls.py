@@ -5,6 +5,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from casino.api import callers
 from casino.api.problems import problem, problem_for
+from casino.errors import Forbidden, Unauthenticated, Unavailable
 from casino.monitoring import health
 from casino.monitoring.scrape import WholeCasino
 
@@ -12,7 +13,7 @@ from casino.monitoring.scrape import WholeCasino
 @require_safe
 def probe(request: HttpRequest, *, with_clocks: bool) -> HttpResponse:
     if obstacle := health.obstacle(with_clocks=with_clocks):
-        return problem("unavailable", obstacle)
+        return problem(Unavailable(obstacle))
     return JsonResponse({"status": "ok"}, headers={"Cache-Control": "no-store"})
 
 
@@ -21,8 +22,8 @@ def scrape(request: HttpRequest) -> HttpResponse:
     try:
         caller = callers.identify(request)
         if caller.actor is None:
-            code = "forbidden" if caller.session else "unauthenticated"
-            return problem(code, "Send an API key, as `Authorization: Bearer KEY`.")
+            refusal = Forbidden if caller.session else Unauthenticated
+            return problem(refusal("Send an API key, as `Authorization: Bearer KEY`."))
         caller.actor.require("read")
         content = generate_latest(WholeCasino())
     except Exception as error:

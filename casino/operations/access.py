@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.backoffice.models import Authenticator
+from casino.errors import Forbidden, Invalid, NotFound
 from casino.operations.actors import RIGHTS, Actor, check_reason
 from casino.players import accounts, passwords, tokens
 from casino.players.models import ApiKey, Role, User
-from games.engine.errors import Refusal, invalid
 
 
 def create_staff(actor: Actor, *, username: str, password: str | None, role: str, reason: str = "") -> User:
@@ -44,7 +44,7 @@ def reset_password(actor: Actor, staff_id: str, password: str, *, reason: str) -
 def change_own_password(user: User, *, old: str, new: str) -> None:
     """A wrong `old` counts towards the lock-out."""
     if passwords.check(user.username, old, staff=True) is None:
-        raise invalid("old_password", "This is not your password.")
+        raise Invalid("old_password", "This is not your password.")
     _set_password(Actor.of(user), user.id, new, "staff_password_changed", "")
 
 
@@ -52,7 +52,7 @@ def change_own_password(user: User, *, old: str, new: str) -> None:
 def enrol_authenticator(user: User, sealed_secret: str, step: int) -> Authenticator:
     _lock_staff(user.id)
     if Authenticator.objects.filter(user=user).exists():
-        raise Refusal("forbidden", "You have an authenticator. To replace it, have an operator reset it.")
+        raise Forbidden("You have an authenticator. To replace it, have an operator reset it.")
     before, after = {"authenticator": False}, {"authenticator": True}
     Actor.of(user).record("authenticator_enrolled", f"staff:{user.id}", before=before, after=after)
     return Authenticator.objects.create(user=user, sealed_secret=sealed_secret, last_step=step)
@@ -88,9 +88,9 @@ def create_key(actor: Actor, *, name: str, role: str, reason: str = "") -> str:
     """Returns the key itself, which cannot be read again."""
     actor.require("manage")
     if not (name.strip() and len(name) <= 80 and name.isprintable()):
-        raise invalid("name", "A key's name is 1 to 80 printable characters.")
+        raise Invalid("name", "A key's name is 1 to 80 printable characters.")
     if role not in ApiKey.ROLES:
-        raise invalid("role", f"A key's role is one of: {', '.join(ApiKey.ROLES)}.")
+        raise Invalid("role", f"A key's role is one of: {', '.join(ApiKey.ROLES)}.")
     key, secret = tokens.new_key(name, role)
     actor.record("key_created", f"key:{key.id}", reason=reason, after={"role": role})
     return secret
@@ -101,7 +101,7 @@ def revoke_key(actor: Actor, key_id: str, *, reason: str) -> None:
     actor.require("manage")
     check_reason(reason)
     if not ApiKey.objects.filter(id=key_id, revoked_at=None).update(revoked_at=timezone.now()):
-        raise Refusal("not_found", "There is no such key, or it is already revoked.")
+        raise NotFound("There is no such key, or it is already revoked.")
     actor.record(
         "key_revoked", f"key:{key_id}", reason=reason, before={"revoked": False}, after={"revoked": True}
     )
@@ -109,14 +109,14 @@ def revoke_key(actor: Actor, key_id: str, *, reason: str) -> None:
 
 def _check_role(role: str) -> None:
     if role not in RIGHTS:
-        raise invalid("role", f"A staff role is one of: {', '.join(RIGHTS)}.")
+        raise Invalid("role", f"A staff role is one of: {', '.join(RIGHTS)}.")
 
 
 def _lock_staff(staff_id: str) -> User:
     staff = User.objects.exclude(role=Role.PLAYER).select_for_update(no_key=True)
     if user := staff.filter(id=staff_id).first():
         return user
-    raise Refusal("not_found", "There is no such member of staff.")
+    raise NotFound("There is no such member of staff.")
 
 
 @transaction.atomic
@@ -131,7 +131,7 @@ def _change_standing(
         return
     operators = User.objects.filter(role=Role.OPERATOR, is_active=True)
     if list(operators.values_list("id", flat=True)) == [staff_id]:
-        raise Refusal("forbidden", "This is the last active operator. Add another one first.")
+        raise Forbidden("This is the last active operator. Add another one first.")
     User.objects.filter(id=staff_id).update(**{field: value})
     actor.record(action, f"staff:{staff_id}", reason=reason, before={field: before}, after={field: value})
     if field == "is_active":

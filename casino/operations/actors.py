@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic_core import to_jsonable_python
 
 from casino.compliance.models import StaffAction
+from casino.errors import Forbidden, Invalid
 from casino.players.models import ApiKey, Role, User
-from games.engine.errors import Refusal, invalid
 
 MAX_REASON_LENGTH = 1000
 
@@ -36,7 +36,7 @@ class Actor:
 
     def require(self, right: Right) -> None:
         if not self.may(right):
-            raise Refusal("forbidden", f"The {self.role} role may not do this.")
+            raise Forbidden(f"The {self.role} role may not do this.")
 
     def record(
         self, action: str, subject: str, *, reason: str = "", before: object = None, after: object = None
@@ -59,6 +59,6 @@ CONSOLE = Actor("console", Role.OPERATOR)
 
 def check_reason(reason: str, *, required: bool = True, field: str = "reason") -> None:
     if required and not reason.strip():
-        raise invalid(field, "Give a reason.")
+        raise Invalid(field, "Give a reason.")
     if len(reason) > MAX_REASON_LENGTH or re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]", reason):
-        raise invalid(field, f"A reason is up to {MAX_REASON_LENGTH} characters, without control characters.")
+        raise Invalid(field, f"A reason is up to {MAX_REASON_LENGTH} characters, without control characters.")

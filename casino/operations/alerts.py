@@ -4,8 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.compliance.alerts import open_alerts
+from casino.errors import NotFound
 from casino.operations.actors import Actor, check_reason
-from games.engine.errors import Refusal
 
 
 @transaction.atomic
@@ -15,7 +15,7 @@ def acknowledge(actor: Actor, alert_id: int, *, reason: str) -> None:
     check_reason(reason)
     alert = open_alerts().filter(id=alert_id)
     if not alert.update(acknowledged_at=timezone.now(), acknowledged_by=actor.id, note=reason):
-        raise Refusal("not_found", "There is no such alert, or it is already acknowledged.")
+        raise NotFound("There is no such alert, or it is already acknowledged.")
     actor.record(
         "alert_acknowledged", f"alert:{alert_id}", reason=reason, before={"open": True}, after={"open": False}
     )

@@ -9,10 +9,10 @@ from django.http import StreamingHttpResponse
 from casino.compliance.journal import sequencer
 from casino.compliance.models import Export, ExportPart
 from casino.compliance.periods import parse_period, rfc3339
+from casino.errors import Invalid, NotFound, NotReady
 from casino.operations.actors import Actor
 from casino.players.models import Role, User, name_key
 from games import tables
-from games.engine.errors import Refusal, invalid
 
 _NOT_READY = {
     Export.Status.FAILED: "This export failed. Ask for it again.",
@@ -65,12 +65,12 @@ def describe(
 ) -> Export:
     """An export that is checked but not saved."""
     if format not in Export.Format.values:
-        raise invalid("format", f"The format is one of {', '.join(Export.Format.values)}.")
+        raise Invalid("format", f"The format is one of {', '.join(Export.Format.values)}.")
     period = parse_period(since, until)
     if table is not None and not (_is_plain(table) and tables.config_of(table)):
-        raise invalid("table", f"There is no table {table[:80]!r}.")
+        raise Invalid("table", f"There is no table {table[:80]!r}.")
     if through is not None and not 0 <= through <= sequencer.head() and not 0 <= through <= sequencer.drain():
-        raise invalid(
+        raise Invalid(
             "through", f"through ({through}) is outside the journal, which ends at {sequencer.head()}."
         )
     return Export(
@@ -101,7 +101,7 @@ def find(actor: Actor, export_id: str) -> Export:
     actor.require("export")
     if _is_plain(export_id) and (export := Export.objects.filter(id=export_id).first()):
         return export
-    raise Refusal("not_found", "There is no such export.")
+    raise NotFound("There is no such export.")
 
 
 def download(actor: Actor, export_id: str) -> Download:
@@ -109,7 +109,7 @@ def download(actor: Actor, export_id: str) -> Download:
     export = find(actor, export_id)
     if export.status != Export.Status.DONE or export.size is None:
         waiting = "This export is still being made. Try again in a moment."
-        raise Refusal("not_ready", _NOT_READY.get(Export.Status(export.status), waiting))
+        raise NotReady(_NOT_READY.get(Export.Status(export.status), waiting))
     parts = list(export.parts.order_by("number").values_list("id", flat=True))
     chunks = (bytes(ExportPart.objects.get(id=part).content) for part in parts)
     return Download(f"casino-export-{export.id}.zip", export.size, chunks)
@@ -125,11 +125,11 @@ def _player_id(name: str) -> str:
             *players.filter(external_id=name),
         }
     if len(found) > 1:
-        raise invalid(
+        raise Invalid(
             "player", f"{name[:80]!r} names two players. Give the id: {' or '.join(sorted(found))}."
         )
     if not found:
-        raise invalid("player", f"There is no player with the id, username or external id {name[:80]!r}.")
+        raise Invalid("player", f"There is no player with the id, username or external id {name[:80]!r}.")
     return found.pop()
 
 

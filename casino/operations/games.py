@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.db import transaction
 
+from casino.errors import RuleSetUnapproved
 from casino.operations.actors import Actor, check_reason
 from casino.operations.players import rotate_on_record
 from fairness import seeds
@@ -13,7 +14,6 @@ from games import clock, play, rulesets, store, tables
 from games.analysis.figures import Figures
 from games.engine import codec
 from games.engine.documents import RuleSetChanges
-from games.engine.errors import Refusal
 from games.engine.rules import RuleSet
 from games.engine.table_config import TableConfig, check_config
 from games.models import TableSummary
@@ -154,8 +154,6 @@ def _approve(
     if after.status != "open" or already_open or (objection := objection_to(rules)) is None:
         return
     if override_reason is None:
-        raise Refusal(
-            "ruleset_unapproved", f"{objection} To open a table on it anyway, give an override reason."
-        )
+        raise RuleSetUnapproved(f"{objection} To open a table on it anyway, give an override reason.")
     overridden = {"ruleset": rules.slug, "objection": objection}
     actor.record("ruleset_overridden", f"table:{after.slug}", reason=override_reason, after=overridden)

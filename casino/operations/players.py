@@ -9,16 +9,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.compliance.models import PlayerActivity
+from casino.errors import Invalid
 from casino.operations.actors import Actor, Right, check_reason
 from casino.players import accounts, passwords, protection, tokens
 from casino.players.models import User
 from fairness import seeds
 from fairness.models import Reveal
-from games.engine.errors import invalid
 from games.models import Participation
 from wallet import cashier
 from wallet import protection as wallet_protection
-from wallet.errors import PROTECTION_CODES
 from wallet.limits import Slot
 from wallet.models import Entry
 from wallet.purse import lock_purses
@@ -81,7 +80,7 @@ def move_money(
     _require(actor, "manage", player)
     check_reason(reason, required=kind == "adjustment")
     if hand is not None and not Participation.objects.filter(player=player, hand=hand).exists():
-        raise invalid("hand", "This player had no part in such a hand.")
+        raise Invalid("hand", "This player had no part in such a hand.")
     signed = -amount if kind == "withdrawal" else amount
     entry, is_new = cashier.move(
         player, kind, signed, now=timezone.now(), reference=reference, reason=reason, hand=hand
@@ -97,9 +96,8 @@ def move_money(
 
 
 def note_refused_deposit(player: str, amount: int, code: str) -> None:
-    """Call it after the rollback, so that the record stands."""
-    if code in PROTECTION_CODES:
-        PlayerActivity.record(player, PlayerActivity.Kind.DEPOSIT_REFUSED, code=code, amount=amount)
+    """Record a deposit that a limit or a block refused. Call it after the rollback, or it is rolled back too."""
+    PlayerActivity.record(player, PlayerActivity.Kind.DEPOSIT_REFUSED, code=code, amount=amount)
 
 
 def set_suspended(actor: Actor, player: str, suspended: bool, *, reason: str) -> None:

@@ -5,9 +5,9 @@ from django.db import IntegrityError
 from casino.compliance import totals
 from casino.compliance.journal import sequencer
 from casino.compliance.models import DailyReturn, DailyTotal, QueuedFact
+from casino.errors import Refusal
 from casino.operations.actors import Actor
 from games import rebuild as views
-from games.engine.errors import Refusal
 from games.engine.hand_state import Hand
 
 

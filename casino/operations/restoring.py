@@ -8,7 +8,7 @@ from casino.operations.games import void_hand
 from casino.operations.players import rotate_on_record
 from fairness.models import SeedPair
 from games import clock, queries, tables
-from games.engine.errors import Refusal
+from games.engine.errors import HandOpen, HandOver
 from games.models import TableSummary
 from games.projections import table_stream
 
@@ -40,10 +40,8 @@ def _release_undealt_bets(slug: str) -> None:
 def _void(actor: Actor, hand_id: str, reason: str) -> bool:
     try:
         void_hand(actor, hand_id, reason=reason)
-    except Refusal as refusal:
+    except HandOver:
         # Its clock had run out.
-        if refusal.code != "hand_over":
-            raise
         return False
     return True
 
@@ -51,4 +49,4 @@ def _void(actor: Actor, hand_id: str, reason: str) -> bool:
 def _retire_pair(actor: Actor, owner: str, subject: str, reason: str) -> None:
     for _ in ("active", "next"):
         if rotate_on_record(actor, owner=owner, subject=subject, reason=reason) is None:
-            raise Refusal("hand_open", f"The seed of {subject} is in use. Stop play, and run this again.")
+            raise HandOpen(f"The seed of {subject} is in use. Stop play, and run this again.")

@@ -9,10 +9,10 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from casino.compliance.models import PlayerActivity
+from casino.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from casino.players import passwords, tokens
 from casino.players.models import Role, User
 from fairness import seeds
-from games.engine.errors import Refusal, invalid
 from wallet import cashier
 
 ADULT_AGE = 18
@@ -23,7 +23,7 @@ PLAY_MONEY_GRANT = 2_500_000
 def new_user(username: str, password: str | None, *, role: str = Role.PLAYER) -> User:
     """Checked but not saved. Hashing takes a while, so do this before a transaction begins."""
     if not re.fullmatch(r"\w[\w.@+-]{0,63}", username):
-        raise invalid(
+        raise Invalid(
             "username",
             "A username is 1 to 64 letters, digits and _ . @ + -, and starts with a letter or digit.",
         )
@@ -34,7 +34,7 @@ def new_user(username: str, password: str | None, *, role: str = Role.PLAYER) ->
 
 def check_new_password(password: str) -> None:
     if not passwords.MIN_LENGTH <= len(password) <= passwords.MAX_LENGTH:
-        raise invalid(
+        raise Invalid(
             "password", f"A password is {passwords.MIN_LENGTH} to {passwords.MAX_LENGTH} characters long."
         )
 
@@ -45,8 +45,8 @@ def save_new(user: User) -> None:
             user.save(force_insert=True)
     except IntegrityError:
         if user.external_id and User.objects.filter(external_id=user.external_id).exists():
-            raise invalid("external_id", "Another player has this external id.") from None
-        raise invalid("username", "This username is taken.") from None
+            raise Invalid("external_id", "Another player has this external id.") from None
+        raise Invalid("username", "This username is taken.") from None
 
 
 @transaction.atomic
@@ -64,7 +64,7 @@ def add_player(user: User, *, date_of_birth: date, by: str) -> None:
 def register(*, username: str, password: str, date_of_birth: date) -> tuple[User, str, datetime]:
     """Returns the player, and their first token with its expiry."""
     if not settings.CASINO_REGISTRATION:
-        raise Refusal("forbidden", "Registration is closed. Accounts are opened by the casino's operator.")
+        raise Forbidden("Registration is closed. Accounts are opened by the casino's operator.")
     user = new_user(username, password)
     with transaction.atomic():
         add_player(user, date_of_birth=date_of_birth, by="player")
@@ -76,7 +76,7 @@ def register(*, username: str, password: str, date_of_birth: date) -> tuple[User
 def log_in(*, username: str, password: str) -> tuple[User, str, datetime]:
     user = passwords.check(username, password, staff=False)
     if user is None:
-        raise Refusal("unauthenticated", "The username or the password is wrong.")
+        raise Unauthenticated("The username or the password is wrong.")
     with transaction.atomic():
         passwords.forget_failures(user)
         return _start_session(user, "password")
@@ -86,14 +86,14 @@ def log_in(*, username: str, password: str) -> tuple[User, str, datetime]:
 def log_in_with_code(code: str) -> tuple[User, str, datetime]:
     player = tokens.redeem_launch_code(code)
     if player is None:
-        raise Refusal("unauthenticated", "This link has been used or has expired. Open the game again.")
+        raise Unauthenticated("This link has been used or has expired. Open the game again.")
     return _start_session(User.objects.get(id=player), "launch_code")
 
 
 def find_player(player_id: str) -> User:
     if user := User.objects.filter(id=player_id, role=Role.PLAYER).first():
         return user
-    raise Refusal("not_found", "There is no such player.")
+    raise NotFound("There is no such player.")
 
 
 def _start_session(user: User, method: str) -> tuple[User, str, datetime]:
@@ -104,6 +104,6 @@ def _start_session(user: User, method: str) -> tuple[User, str, datetime]:
 
 def _require_adult(born: date, today: date) -> None:
     if born < EARLIEST_BIRTH:
-        raise invalid("date_of_birth", f"A date of birth is {EARLIEST_BIRTH} or later.")
+        raise Invalid("date_of_birth", f"A date of birth is {EARLIEST_BIRTH} or later.")
     if (born.year + ADULT_AGE, born.month, born.day) > (today.year, today.month, today.day):
-        raise invalid("date_of_birth", f"Players must be {ADULT_AGE} or over.")
+        raise Invalid("date_of_birth", f"Players must be {ADULT_AGE} or over.")

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from casino.errors import TryLater
+from casino.errors import RateLimited
 from casino.players.models import Role, User, name_key
 
 MIN_LENGTH = 8
@@ -20,7 +20,7 @@ LOCK_OUT = timedelta(minutes=15)
 
 
 def check(username: str, password: str, *, staff: bool) -> User | None:
-    """The user, if the password is theirs. Raises `TryLater` while they are locked out.
+    """The user, if the password is theirs. Raises `RateLimited` while they are locked out.
 
     Call `forget_failures` once every factor has passed. Call this outside a transaction that a refusal rolls back.
     """
@@ -57,7 +57,7 @@ def forget_failures(user: User) -> None:
 def _require_unlocked(locked_until: datetime | None) -> None:
     if locked_until and (seconds := (locked_until - timezone.now()).total_seconds()) > 0:
         minutes = math.ceil(seconds / 60)
-        raise TryLater("rate_limited", f"Too many failed logins. Try again in {minutes} min.", seconds)
+        raise RateLimited(f"Too many failed logins. Try again in {minutes} min.", math.ceil(seconds))
 
 
 class StaffBackend(BaseBackend):

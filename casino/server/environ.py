@@ -6,9 +6,9 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from casino.errors import Invalid, TooLarge
 from casino.server.deadlines import Deadlines
 from games.engine.documents import MAX_DOCUMENT_BYTES
-from games.engine.errors import Refusal, invalid
 
 Scope = dict[str, Any]
 Message = dict[str, Any]
@@ -61,7 +61,7 @@ async def read_body(environ: dict[str, Any], receive: Receive) -> None:
     environ["CONTENT_LENGTH"] = str(length)
     # The API refuses by the length alone, and adds the headers that let a browser read the refusal.
     if length > limit and not is_api:
-        raise Refusal("too_large", f"The body is over {limit // 1024} KiB.")
+        raise TooLarge(f"The body is over {limit // 1024} KiB.")
 
 
 async def _receive_up_to(limit: int, receive: Receive) -> bytearray:
@@ -72,11 +72,11 @@ async def _receive_up_to(limit: int, receive: Receive) -> bytearray:
             while more and len(body) <= limit:
                 message = await receive()
                 if message["type"] == "http.disconnect":
-                    raise invalid("body", "The body broke off.")
+                    raise Invalid("body", "The body broke off.")
                 body += message.get("body", b"")
                 more = message.get("more_body", False)
     except TimeoutError:
-        raise invalid("body", f"The body did not arrive within {BODY_SECONDS} seconds.") from None
+        raise Invalid("body", f"The body did not arrive within {BODY_SECONDS} seconds.") from None
     finally:
         _unread_bodies.discard(timeout)
     return body

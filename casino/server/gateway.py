@@ -13,13 +13,13 @@ from functools import partial
 from typing import Any
 
 from casino.api.problems import problem
+from casino.errors import Refusal
 from casino.monitoring import metrics
 from casino.monitoring.middleware import id_of
 from casino.server import sse
 from casino.server.environ import Message, Receive, Scope, environ_of, read_body
 from casino.server.feeds import Feeds
 from casino.server.pools import Pools
-from games.engine.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -131,7 +131,7 @@ def _part(content: bytes) -> Message:
 
 def _refuse(environ: dict[str, Any], refusal: Refusal) -> tuple[Message, bytes]:
     """Without Django, which has no thread to spare."""
-    response = problem(refusal.code, refusal.detail)
+    response = problem(refusal)
     response["X-Request-ID"] = id_of(environ)
     if response.status_code == 503:
         logger.warning("%s", refusal.detail)

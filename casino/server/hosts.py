@@ -6,6 +6,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
 
 from casino.api.problems import problem
+from casino.errors import Invalid
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -20,7 +21,7 @@ def allowed_hosts_only(get_response: Handler) -> Handler:
                 request.get_host()
         except DisallowedHost:
             detail = "The Host header is not a host name, or is not in CASINO_ALLOWED_HOSTS."
-            return problem("invalid", detail, errors={"Host": [detail]})
+            return problem(Invalid("Host", detail))
         return get_response(request)
 
     return check

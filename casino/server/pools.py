@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
+from casino.errors import Unavailable
 from casino.server.deadlines import Deadlines
-from games.engine.errors import Refusal
 
 T = TypeVar("T")
 
@@ -85,7 +85,7 @@ def _refuse(answer: _Answer) -> None:
         detail = (
             "The server is busy, or its database does not answer. Try again with the same Idempotency-Key."
         )
-        answer.set_exception(Refusal("unavailable", detail))
+        answer.set_exception(Unavailable(detail))
 
 
 class Pools:

@@ -8,7 +8,7 @@ from games.analysis.payoffs import NO_RAISES, Raises, after, best_action
 from games.analysis.starts import start_of
 from games.engine.builtin import BUILT_IN
 from games.engine.cards import Card, check_distinct
-from games.engine.errors import invalid
+from games.engine.errors import Invalid
 from games.engine.rules import BOARD_SIZE, RAISES, Action, RuleSet, Street, StreetName
 
 
@@ -32,11 +32,11 @@ def advise(
 ) -> Advice:
     """With the solver's `openings` for this rule set, pre-flop advice is a look-up."""
     if len(hole) != 2:
-        raise invalid("cards", f"A player has two hole cards, not {len(hole)}.")
+        raise Invalid("cards", f"A player has two hole cards, not {len(hole)}.")
     check_distinct([*hole, *board])
     street = street_of(rules, board)
     if street.bet in dict(raises):
-        raise invalid(
+        raise Invalid(
             "actions", f"There is nothing to decide on the {street.name}: the raise is already made."
         )
     if openings is None and rules == BUILT_IN.get(rules.slug):
@@ -56,7 +56,7 @@ def street_of(rules: RuleSet, board: Sequence[Card]) -> Street:
         if BOARD_SIZE[street.name] == len(board):
             return street
     sizes = " or ".join(f"{BOARD_SIZE[street.name]} ({street.name})" for street in rules.streets)
-    raise invalid("board", f"{rules.slug} has a decision with {sizes} board cards, not with {len(board)}.")
+    raise Invalid("board", f"{rules.slug} has a decision with {sizes} board cards, not with {len(board)}.")
 
 
 def raises_among(rules: RuleSet, bets: Mapping[str, int]) -> Raises:
@@ -77,10 +77,10 @@ def raises_before(rules: RuleSet, street: Street, actions: Sequence[str] | None)
         action = next((action for action in staying if action == typed), None)
         if action is None:
             given = f", not {typed[:20]!r}" if typed else ""
-            raise invalid(
+            raise Invalid(
                 "actions", f"The {earlier.name} action must be one of: {', '.join(staying)}{given}."
             )
         raises = after(raises, earlier, action)
     if unplayed:
-        raise invalid("actions", f"{unplayed[0][:20]!r} is one action too many before the {street.name}.")
+        raise Invalid("actions", f"{unplayed[0][:20]!r} is one action too many before the {street.name}.")
     return raises

@@ -21,7 +21,7 @@ from games.analysis.masks import (
 )
 from games.analysis.payoffs import by_preference
 from games.engine.cards import RANKS
-from games.engine.errors import invalid
+from games.engine.errors import Invalid
 from games.engine.rules import Action, RuleSet, Street, StreetName
 
 
@@ -151,5 +151,5 @@ def strategies_for(rules: RuleSet) -> dict[str, Strategy]:
 def find_strategy(rules: RuleSet, name: str) -> Strategy:
     known = strategies_for(rules)
     if name not in known:
-        raise invalid("strategy", f"{rules.slug} has no strategy {name[:40]!r}. Use: {', '.join(known)}.")
+        raise Invalid("strategy", f"{rules.slug} has no strategy {name[:40]!r}. Use: {', '.join(known)}.")
     return known[name]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from games.engine.errors import invalid
+from games.engine.errors import Invalid
 
 Card = str
 Deck = Sequence[Card]
@@ -22,7 +22,7 @@ def parse_card(text: str, field: str = "cards") -> Card:
     plain = text.strip().translate(_SPELLINGS).replace("10", "T")
     card = plain[:-1].upper() + plain[-1:].lower()
     if card not in CARDS:
-        raise invalid(
+        raise Invalid(
             field, f"{text[:20]!r} is not a card. Write a rank ({RANKS}) and a suit ({SUITS}): As, Td."
         )
     return card
@@ -38,7 +38,7 @@ def check_distinct(cards: Iterable[Card], field: str = "cards") -> None:
     seen: set[Card] = set()
     for card in cards:
         if card in seen:
-            raise invalid(field, f"The card {card} appears twice.")
+            raise Invalid(field, f"The card {card} appears twice.")
         seen.add(card)
 
 

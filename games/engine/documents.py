@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from fairness.shuffle import MAX_CLIENT_SEED_LENGTH, check_client_seed
-from games.engine.errors import Refusal, invalid
+from games.engine.errors import Invalid, TooLarge
 from games.engine.settlement import RakeStep
 from games.engine.stakes import MAX_STAKE
 
@@ -61,32 +61,32 @@ def read_document(kind: type[D], text: str | bytes, max_bytes: int = MAX_DOCUMEN
     """The document in this JSON text. Whatever is wrong with it is raised as a `Refusal`."""
     data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
     if len(data) > max_bytes:
-        raise Refusal("too_large", f"The JSON is over {max_bytes // 1024} KiB.")
+        raise TooLarge(f"The JSON is over {max_bytes // 1024} KiB.")
     data = data.removeprefix(codecs.BOM_UTF8)
     _check_json(data)
     try:
         return kind.model_validate_json(data)
     except ValidationError as error:
         problems = problems_by_field(error)
-        raise invalid(next(iter(problems)), summarise(problems)) from None
+        raise Invalid(next(iter(problems)), summarise(problems)) from None
 
 
 def _check_json(data: bytes) -> None:
-    too_deep = Refusal("too_large", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
+    too_deep = TooLarge(f"The JSON is nested more than {MAX_DEPTH} levels deep.")
     try:
         value = _DECODER.decode(data.decode())
     except RecursionError:
         raise too_deep from None
     except UnicodeDecodeError:
-        raise invalid("body", "The text is not valid UTF-8.") from None
+        raise Invalid("body", "The text is not valid UTF-8.") from None
     except json.JSONDecodeError as error:
-        raise invalid("body", f"This is not JSON: {error.msg} (character {error.pos + 1}).") from None
+        raise Invalid("body", f"This is not JSON: {error.msg} (character {error.pos + 1}).") from None
     except ValueError:
-        raise invalid("body", "A number has too many digits.") from None
+        raise Invalid("body", "A number has too many digits.") from None
     if _is_too_deep(value):
         raise too_deep
     if not isinstance(value, dict):
-        raise invalid("body", "Expected a JSON object.")
+        raise Invalid("body", "Expected a JSON object.")
 
 
 def _is_too_deep(value: object) -> bool:
@@ -104,7 +104,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, value in pairs:
         if name in fields:
-            raise invalid("body", f"The field {name[:64]!r} appears twice.")
+            raise Invalid("body", f"The field {name[:64]!r} appears twice.")
         fields[name] = value
     return fields
 

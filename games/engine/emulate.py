@@ -28,7 +28,7 @@ from games.engine.documents import (
     ServerSeed,
     read_document,
 )
-from games.engine.errors import Refusal, invalid
+from games.engine.errors import Invalid, Refusal
 from games.engine.forced import ForcedSeat, play_forced
 from games.engine.hand_state import Hand
 from games.engine.rules import RuleSet
@@ -74,7 +74,11 @@ def emulate(text: str | bytes) -> dict[str, Any]:
     try:
         return _settle(read_document(_HandLine, text))
     except Refusal as refusal:
-        hint = " Write each hand as one JSON object on one line." if refusal.field == "body" else ""
+        hint = (
+            " Write each hand as one JSON object on one line."
+            if refusal.values.get("field") == "body"
+            else ""
+        )
         return {"error": {"code": refusal.code, "detail": refusal.detail + hint}}
 
 
@@ -84,7 +88,7 @@ def _settle(line: _HandLine) -> dict[str, Any]:
     for position, seat in enumerate(line.seats, 1):
         number = seat.seat or position
         if number in seats:
-            raise invalid("seats", f"Seat {number} is used twice.")
+            raise Invalid("seats", f"Seat {number} is used twice.")
         seats[number] = seat
     default_rake = DEFAULT_RAKE if rules.player_banked else ()
     hand = play_forced(
@@ -103,7 +107,7 @@ def _rules(wanted: str | RuleSetChanges) -> RuleSet:
         return _rules(wanted.based_on).with_paytables(wanted.slug, wanted.paytables, wanted.name)
     if rules := BUILT_IN.get(wanted):
         return rules
-    raise invalid("ruleset", f"There is no rule set {wanted[:64]!r}. Built in: {', '.join(BUILT_IN)}.")
+    raise Invalid("ruleset", f"There is no rule set {wanted[:64]!r}. Built in: {', '.join(BUILT_IN)}.")
 
 
 def _deck(line: _HandLine, seats: Mapping[int, _SeatLine]) -> Deck:
@@ -114,7 +118,7 @@ def _deck(line: _HandLine, seats: Mapping[int, _SeatLine]) -> Deck:
             {number: _given(f"cards of seat {number}", seat.cards) for number, seat in seats.items()},
         )
     if line.server_seed is None or line.client_seed is None or line.nonce is None:
-        raise invalid("server_seed", "To deal from seeds, give all of server_seed, client_seed and nonce.")
+        raise Invalid("server_seed", "To deal from seeds, give all of server_seed, client_seed and nonce.")
     deck = shuffle(line.server_seed, line.client_seed, line.nonce)
     _agree("the board", line.board, board_cards(deck))
     _agree("the dealer", line.dealer, dealer_cards(deck))
@@ -125,13 +129,13 @@ def _deck(line: _HandLine, seats: Mapping[int, _SeatLine]) -> Deck:
 
 def _given(what: str, texts: list[str] | None) -> tuple[Card, ...]:
     if texts is None:
-        raise invalid("cards", f"Missing: {what}. Give every card, or server_seed, client_seed and nonce.")
+        raise Invalid("cards", f"Missing: {what}. Give every card, or server_seed, client_seed and nonce.")
     return parse_cards(texts)
 
 
 def _agree(whom: str, texts: list[str] | None, dealt: tuple[Card, ...]) -> None:
     if texts is not None and parse_cards(texts) != dealt:
-        raise invalid("cards", f"The seeds deal {' '.join(dealt)} to {whom}, not the cards that are given.")
+        raise Invalid("cards", f"The seeds deal {' '.join(dealt)} to {whom}, not the cards that are given.")
 
 
 def _answer(hand: Hand, seat_order: list[int]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from games.engine import hand as hands
 from games.engine.cards import Deck
-from games.engine.errors import Refusal, invalid
+from games.engine.errors import IllegalAction, Invalid
 from games.engine.hand_state import DeckSource, Hand, evolve
 from games.engine.rules import RuleSet
 from games.engine.settlement import Bank, RakeStep
@@ -74,36 +74,34 @@ def play_forced(
         elif not waiting:
             events = hands.time_out(dealing, hand)
         elif to_the_end:
-            raise Refusal(
-                "illegal_action", f"Seat {waiting[0].seat} has no action for the {hand.street} street."
-            )
+            raise IllegalAction(f"Seat {waiting[0].seat} has no action for the {hand.street} street.")
         else:
             break
         hand = hands.after(hand, events, _ANY_TIME)
     for seat, actions in unplayed.items():
         if actions:
-            raise Refusal("illegal_action", f"Seat {seat} has an extra action: {actions[0][:20]!r}.")
+            raise IllegalAction(f"Seat {seat} has an extra action: {actions[0][:20]!r}.")
     return hand
 
 
 def _check_rake(rules: RuleSet, rake: Sequence[RakeStep]) -> None:
     if rake and not rules.player_banked:
-        raise invalid("rake", f"{rules.slug} takes no rake.")
+        raise Invalid("rake", f"{rules.slug} takes no rake.")
     check_rake_chart(tuple(rake))
 
 
 def _check_seating(rules: RuleSet, seats: Sequence[ForcedSeat], bank: Bank | None) -> None:
     if not seats:
-        raise invalid("seats", "A hand needs at least one seat.")
+        raise Invalid("seats", "A hand needs at least one seat.")
     if rules.player_banked != (bank is not None):
-        raise invalid("bank", f"{rules.slug} {'needs a' if rules.player_banked else 'takes no'} bank.")
+        raise Invalid("bank", f"{rules.slug} {'needs a' if rules.player_banked else 'takes no'} bank.")
     if bank:
         check_wager(rules, bank.amount, Limit(1, MAX_STAKE), "bank", "bank.amount")
     numbers = [seat.seat for seat in seats] + ([bank.seat] if bank else [])
     for number in numbers:
         if not 1 <= number <= rules.max_seats:
-            raise invalid(
+            raise Invalid(
                 "seats", f"Seat {number} does not exist: {rules.slug} has seats 1 to {rules.max_seats}."
             )
         if numbers.count(number) > 1:
-            raise invalid("seats", f"Seat {number} is used twice.")
+            raise Invalid("seats", f"Seat {number} is used twice.")

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from games.engine import hand_state
 from games.engine.cards import Card, Deck, board_cards, dealer_cards, seat_cards
-from games.engine.errors import Refusal, invalid
+from games.engine.errors import CannotAffordRaise, HandOver, IllegalAction, Invalid, NotSeated, WrongStreet
 from games.engine.hand_state import (
     CardsShown,
     DecisionMade,
@@ -100,19 +100,17 @@ def act(
 ) -> list[HandEvent]:
     spot = _playing_spot(hand, player)
     if street != hand.street:
-        raise Refusal("wrong_street", f"The hand is on the {hand.street} street, not {street}.")
+        raise WrongStreet(hand.street, street)
     current = dealing.rules.street(hand.street)
     if not _must_decide(spot, current):
-        raise Refusal("illegal_action", f"Seat {spot.seat} has nothing to decide on the {street} street.")
+        raise IllegalAction(f"Seat {spot.seat} has nothing to decide on the {street} street.")
     chosen = next((legal for legal in current.actions if legal == action), None)
     if chosen is None:
         legal = ", ".join(current.actions)
-        raise Refusal(
-            "illegal_action", f"{action[:20]!r} is not allowed on the {street} street. Choose from: {legal}."
-        )
+        raise IllegalAction(f"{action[:20]!r} is not allowed on the {street} street. Choose from: {legal}.")
     decision = _decision(dealing.rules, spot, current, chosen)
     if (needed := decision.held - spot.held) > available:
-        raise Refusal("insufficient_funds", f"{action} needs {needed} more cents, and you have {available}.")
+        raise CannotAffordRaise(action, needed, available)
     return _and_move_on(dealing, hand, [decision])
 
 
@@ -139,12 +137,12 @@ def abandon(dealing: Dealing, hand: Hand) -> list[HandEvent]:
 def show(dealing: Dealing, hand: Hand, *, player: str, cards: Sequence[Card]) -> list[HandEvent]:
     spot = _playing_spot(hand, player)
     if not hand.live:
-        raise Refusal("illegal_action", "Cards can only be shown at a live table.")
+        raise IllegalAction("Cards can only be shown at a live table.")
     if not dealing.rules.may_show:
-        raise Refusal("illegal_action", f"Players may not show their cards in {dealing.rules.name}.")
+        raise IllegalAction(f"Players may not show their cards in {dealing.rules.name}.")
     hole = seat_cards(dealing.deck, spot.seat)
     if not cards or not set(cards) <= set(hole):
-        raise invalid("cards", "Name one or both of your own hole cards.")
+        raise Invalid("cards", "Name one or both of your own hole cards.")
     first, second = (card if card in cards or card in spot.cards else None for card in hole)
     return [] if (first, second) == spot.cards else [CardsShown(spot.seat, (first, second))]
 
@@ -156,7 +154,7 @@ def void(hand: Hand, reason: str) -> list[HandEvent]:
 
 def require_open(hand: Hand) -> None:
     if hand.status != "open":
-        raise Refusal("hand_over", f"The hand is already {hand.status}.")
+        raise HandOver(f"The hand is already {hand.status}.")
 
 
 def after(hand: Hand, events: Sequence[HandEvent], now: datetime) -> Hand:
@@ -170,8 +168,8 @@ def _playing_spot(hand: Hand, player: str) -> Spot:
     if spot := hand.own_spot(player):
         return spot
     if player in hand.players:
-        raise Refusal("illegal_action", "The bank plays the dealer's cards and makes no decision.")
-    raise Refusal("not_seated", "You were not dealt in to this hand.")
+        raise IllegalAction("The bank plays the dealer's cards and makes no decision.")
+    raise NotSeated("You were not dealt in to this hand.")
 
 
 def _must_decide(spot: Spot, street: Street) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from games.engine import ranking
 from games.engine.cards import MAX_SEATS, RANKS
-from games.engine.errors import invalid
+from games.engine.errors import Invalid
 from games.engine.paytables import JUDGES, JudgeName, parse_odds
 
 StreetName = Literal["preflop", "flop", "turn", "river"]
@@ -143,35 +143,35 @@ def _raises_to_showdown(
 
 def _check_bets(rules: RuleSet) -> None:
     if len(rules.bets) > MAX_BETS:
-        raise invalid("bets", f"A game has at most {MAX_BETS} bets.")
+        raise Invalid("bets", f"A game has at most {MAX_BETS} bets.")
     if rules.bet_names("ante") != ["ante"]:
-        raise invalid("bets", "A rule set has exactly one bet of the kind `ante`, named `ante`.")
+        raise Invalid("bets", "A rule set has exactly one bet of the kind `ante`, named `ante`.")
     if len({bet.name for bet in rules.bets}) != len(rules.bets):
-        raise invalid("bets", "Two bets have the same name.")
+        raise Invalid("bets", "Two bets have the same name.")
     for bet in rules.bets:
         judges = {"side": tuple(JUDGES), "raise": (None,)}.get(bet.kind, (None, "best_hand"))
         if bet.judge not in judges:
-            raise invalid("bets", f"The {bet.kind} bet {bet.name!r} cannot be judged by {bet.judge!r}.")
+            raise Invalid("bets", f"The {bet.kind} bet {bet.name!r} cannot be judged by {bet.judge!r}.")
         if bet.pays is not None:
             _check_odds(f"bets.{bet.name}", bet.pays)
     qualifier = rules.qualifier
     if qualifier and (qualifier.category not in ranking.CATEGORIES or qualifier.rank not in tuple(RANKS)):
-        raise invalid("qualifier", "A qualifier is a category and a rank, such as `pair` and `4`.")
+        raise Invalid("qualifier", "A qualifier is a category and a rank, such as `pair` and `4`.")
     if not 1 <= rules.max_seats <= MAX_SEATS or rules.wager_unit < 1:
-        raise invalid("max_seats", f"A game has 1 to {MAX_SEATS} seats, and a wager unit of a cent or more.")
+        raise Invalid("max_seats", f"A game has 1 to {MAX_SEATS} seats, and a wager unit of a cent or more.")
 
 
 def _check_streets(rules: RuleSet) -> None:
     sizes = [BOARD_SIZE[street.name] for street in rules.streets]
     if not sizes or sizes != sorted(set(sizes)):
-        raise invalid("streets", "A game has at least one street, each at most once and in order.")
+        raise Invalid("streets", "A game has at least one street, each at most once and in order.")
     for street in rules.streets:
         if street.bet not in rules.bet_names("raise"):
-            raise invalid("streets", f"The {street.name} street names {street.bet!r}, which is not a raise.")
+            raise Invalid("streets", f"The {street.name} street names {street.bet!r}, which is not a raise.")
         if not street.raises or not _are_multiples(street.raises):
-            raise invalid("streets", f"Raises on the {street.name} street must be 1 to 4 times the Ante.")
+            raise Invalid("streets", f"Raises on the {street.name} street must be 1 to 4 times the Ante.")
     if not _are_multiples(rules.blind_spot_raises):
-        raise invalid("blind_spot_raises", "The raise of a spot played blind must be 1 to 4 times the Ante.")
+        raise Invalid("blind_spot_raises", "The raise of a spot played blind must be 1 to 4 times the Ante.")
 
 
 def _are_multiples(raises: tuple[int, ...]) -> bool:
@@ -183,13 +183,13 @@ def _check_paytables(rules: RuleSet, paytables: Mapping[str, Mapping[str, str | 
     for name, lines in paytables.items():
         if name not in judges:
             known = ", ".join(judges)
-            raise invalid(
+            raise Invalid(
                 f"paytables.{name}", f"{name!r} is not a bet with a paytable. This game has: {known}."
             )
         for line, odds in lines.items():
             if line not in judges[name].labels:
                 known = ", ".join(judges[name].labels)
-                raise invalid(f"paytables.{name}.{line}", f"{line!r} is not a hand of {name}. Use: {known}.")
+                raise Invalid(f"paytables.{name}.{line}", f"{line!r} is not a hand of {name}. Use: {known}.")
             if odds is not None:
                 _check_odds(f"paytables.{name}.{line}", odds)
 
@@ -198,4 +198,4 @@ def _check_odds(where: str, odds: str) -> None:
     try:
         parse_odds(odds)
     except ValueError as error:
-        raise invalid(where, f"{where}: {error}.") from None
+        raise Invalid(where, f"{where}: {error}.") from None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from games.engine.errors import invalid
+from games.engine.errors import Invalid, StakeNotAMultiple, StakeOutOfRange
 from games.engine.rules import RuleSet, cheapest_showdown, dearest_showdown
 
 MAX_STAKE = 10**12
@@ -46,12 +46,12 @@ def open_stake(
     allowed = rules.bet_names("ante", "matching", "side") + early_raise
     for name in bets:
         if name not in allowed:
-            raise invalid(
+            raise Invalid(
                 f"{field}.{name[:64]}",
                 f"{name[:64]!r} cannot be bet before the deal. Use: {', '.join(allowed)}.",
             )
     if "ante" not in bets:
-        raise invalid(f"{field}.ante", "The Ante is required.")
+        raise Invalid(f"{field}.ante", "The Ante is required.")
 
     ante = bets["ante"]
     check_wager(rules, ante, _limit(limits, "ante"), "Ante", f"{field}.ante")
@@ -62,12 +62,12 @@ def open_stake(
             placed[bet.name] = ante
         elif bet.kind == "matching":
             if amount not in (None, ante):
-                raise invalid(where, f"The {bet.label} must equal the Ante; leave it out or send {ante}.")
+                raise Invalid(where, f"The {bet.label} must equal the Ante; leave it out or send {ante}.")
             placed[bet.name] = ante
         elif bet.name in early_raise:
             sizes = [multiple * ante for multiple in rules.blind_spot_raises]
             if amount is None or amount not in sizes:
-                raise invalid(where, f"The {bet.label} bet of a spot played blind must be one of {sizes}.")
+                raise Invalid(where, f"The {bet.label} bet of a spot played blind must be one of {sizes}.")
             placed[bet.name] = amount
         elif amount:
             check_wager(rules, amount, _limit(limits, bet.name), f"{bet.label} bet", where)
@@ -91,8 +91,12 @@ def _limit(limits: Mapping[str, Limit] | None, bet: str) -> Limit | None:
 
 def check_wager(rules: RuleSet, amount: int, limit: Limit | None, label: str, field: str) -> None:
     if limit is None:
-        raise invalid(field, f"This table does not offer the {label}.")
+        raise Invalid(field, f"This table does not offer the {label}.")
     if not limit.min <= amount <= limit.max:
-        raise invalid(field, f"The {label} must be from {limit.min} to {limit.max} cents.")
+        raise StakeOutOfRange(
+            field, f"The {label} must be from {limit.min} to {limit.max} cents.", limit.min, limit.max
+        )
     if amount % rules.wager_unit:
-        raise invalid(field, f"The {label} must be a multiple of {rules.wager_unit} cents.")
+        raise StakeNotAMultiple(
+            field, f"The {label} must be a multiple of {rules.wager_unit} cents.", rules.wager_unit
+        )

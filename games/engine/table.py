@@ -10,7 +10,20 @@ from datetime import timedelta
 
 from games.engine import hand as hands
 from games.engine.cards import Card
-from games.engine.errors import Refusal, invalid
+from games.engine.errors import (
+    AlreadySeated,
+    BettingClosed,
+    HandOpen,
+    HandOver,
+    IllegalAction,
+    Invalid,
+    NoBank,
+    NotSeated,
+    SeatTaken,
+    TableClosed,
+    TableOccupied,
+    TermsChanged,
+)
 from games.engine.facts import Facts
 from games.engine.hand_state import Hand
 from games.engine.rules import RuleSet
@@ -49,12 +62,12 @@ def terms_token(table: Table) -> str:
 
 def require_terms(table: Table, token: str | None) -> None:
     if token is not None and token != terms_token(table):
-        raise Refusal("terms_changed", "The table's terms have changed. Read the table again, then bet.")
+        raise TermsChanged("The table's terms have changed. Read the table again, then bet.")
 
 
 def require_open(config: TableConfig) -> None:
     if config.status != "open":
-        raise Refusal("table_closed", f"The table {config.slug} is closed.")
+        raise TableClosed(f"The table {config.slug} is closed.")
 
 
 def configure(table: Table | None, config: TableConfig, rules: RuleSet) -> Events:
@@ -64,7 +77,7 @@ def configure(table: Table | None, config: TableConfig, rules: RuleSet) -> Event
         and table.seats
         and (config.mode, config.seat_count) != (table.config.mode, table.config.seat_count)
     ):
-        raise Refusal("table_occupied", "The mode and the seats cannot change while anyone is seated.")
+        raise TableOccupied("The mode and the seats cannot change while anyone is seated.")
     return [] if table and table.config == config else [TableConfigured(config)]
 
 
@@ -72,26 +85,24 @@ def sit(table: Table, facts: Facts, *, player: str, seat: int | None = None) -> 
     _require_live(table)
     require_open(table.config)
     if own := table.seat_of(player):
-        raise Refusal("already_seated", f"You already have seat {own.number} at this table.")
+        raise AlreadySeated(table.config.slug, own.number)
     taken = table.occupants()
     if seat is None:
         seat = next((n for n in range(1, table.config.seat_count + 1) if n not in taken), None)
         if seat is None:
-            raise Refusal("seat_taken", "Every seat is taken.")
+            raise SeatTaken(None)
     _require_seat_exists(table, seat, "seat")
     if seat in taken:
-        raise Refusal("seat_taken", f"Seat {seat} is taken.")
+        raise SeatTaken(seat)
     return [PlayerSat(seat, player)]
 
 
 def leave(table: Table, facts: Facts, *, player: str) -> Events:
     seat = _seat(table, player)
     if table.phase == "playing" and table.hand and player in table.hand.players:
-        raise Refusal("hand_open", "You have money in this round. You can leave once it is settled.")
+        raise HandOpen("You have money in this round. You can leave once it is settled.")
     if table.phase == "betting" and table.holds_button(seat):
-        raise Refusal(
-            "hand_open", "Players have bet against your bank. You can leave once the round is over."
-        )
+        raise HandOpen("Players have bet against your bank. You can leave once the round is over.")
     events: list[Event] = [BetWithdrawn(seat.number, player, "withdrawn")] if seat.stakes else []
     if table.holds_button(seat):
         events.append(BankReleased(seat.number, player))
@@ -115,10 +126,10 @@ def place_bet(
     _require_window(table)
     rules = facts.rules(table.terms.ruleset)
     if rules.player_banked and table.bank is None:
-        raise Refusal("no_bank", "Nobody is banking, so no bets are taken.")
+        raise NoBank("Nobody is banking, so no bets are taken.")
     require_terms(table, terms)
     if table.holds_button(seat):
-        raise Refusal("illegal_action", "You hold the button, and the bank makes no bet.")
+        raise IllegalAction("You hold the button, and the bank makes no bet.")
     own = open_stake(rules, seat=seat.number, player=player, bets=bets, limits=table.terms.limits)
     placed = BetPlaced(
         seat.number, player, (own, *_extra_stakes(table, rules, seat, extra_spots)), client_seed
@@ -140,7 +151,7 @@ def offer_bank(table: Table, facts: Facts, *, player: str, amount: int, client_s
     _require_live(table)
     require_open(table.config)
     if table.config.min_bank is None:
-        raise Refusal("illegal_action", "The house banks this table.")
+        raise IllegalAction("The house banks this table.")
     seat = _seat(table, player)
     rules = facts.rules(table.config.ruleset)
     check_wager(rules, amount, Limit(table.config.min_bank, MAX_STAKE), "bank", "amount")
@@ -187,14 +198,14 @@ def pace(table: Table) -> hands.Pace:
 
 def _current_hand(table: Table, hand_id: str) -> Hand:
     if table.hand is None or table.hand.id != hand_id:
-        raise Refusal("hand_over", "The hand is over.")
+        raise HandOver("The hand is over.")
     hands.require_open(table.hand)
     return table.hand
 
 
 def _require_live(table: Table) -> None:
     if table.config.mode != "live":
-        raise invalid(
+        raise Invalid(
             "table", f"{table.config.slug} is a solo table: it has no seats, and you deal your own hands."
         )
 
@@ -203,32 +214,32 @@ def _seat(table: Table, player: str) -> Seat:
     _require_live(table)
     if seat := table.seat_of(player):
         return seat
-    raise Refusal("not_seated", "You have no seat at this table.")
+    raise NotSeated("You have no seat at this table.")
 
 
 def _require_window(table: Table) -> None:
     if table.phase not in ("waiting", "betting"):
-        raise Refusal("betting_closed", "Betting is closed until the next round.")
+        raise BettingClosed("Betting is closed until the next round.")
 
 
 def _require_seat_exists(table: Table, seat: int, field: str) -> None:
     if not 1 <= seat <= table.config.seat_count:
-        raise invalid(field, f"This table has seats 1 to {table.config.seat_count}.")
+        raise Invalid(field, f"This table has seats 1 to {table.config.seat_count}.")
 
 
 def _extra_stakes(table: Table, rules: RuleSet, own: Seat, extra_spots: Sequence[ExtraSpot]) -> list[Stake]:
     if len(extra_spots) >= table.terms.max_spots:
-        raise invalid("extra_spots", f"This table allows {table.terms.max_spots - 1} extra spots a player.")
+        raise Invalid("extra_spots", f"This table allows {table.terms.max_spots - 1} extra spots a player.")
     run = sorted([own.number, *(number for number, _ in extra_spots)])
     if run != list(range(run[0], run[0] + len(run))):
-        raise invalid("extra_spots", "Extra spots must form an unbroken run of seats with your own.")
+        raise Invalid("extra_spots", "Extra spots must form an unbroken run of seats with your own.")
     taken = table.occupants()
     stakes = []
     for index, (number, bets) in enumerate(extra_spots):
         where = f"extra_spots.{index}"
         _require_seat_exists(table, number, f"{where}.seat")
         if taken.get(number, own.player) != own.player:
-            raise Refusal("seat_taken", f"Seat {number} is taken.")
+            raise SeatTaken(number)
         stakes.append(
             open_stake(
                 rules,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from games.engine.errors import invalid
+from games.engine.errors import Invalid
 from games.engine.rules import RuleSet
 from games.engine.settlement import RakeStep
 from games.engine.stakes import Limit, check_wager
@@ -57,9 +57,9 @@ class TableConfig:
 def check_config(config: TableConfig, rules: RuleSet) -> None:
     _check_limits(config, rules)
     if config.mode == "solo" and rules.player_banked:
-        raise invalid("mode", f"{rules.slug} is banked by a player, so its tables are live.")
+        raise Invalid("mode", f"{rules.slug} is banked by a player, so its tables are live.")
     if config.mode == "solo" and config.seat_count != 1:
-        raise invalid("seat_count", "A solo table has one seat.")
+        raise Invalid("seat_count", "A solo table has one seat.")
     _check_range("seat_count", config.seat_count, 2 if rules.player_banked else 1, rules.max_seats)
     _check_range("seed_rounds", config.seed_rounds, 1, MAX_SEED_ROUNDS)
     _check_range("min_cycle", config.min_cycle, 0, MAX_CLOCK_SECONDS)
@@ -71,24 +71,24 @@ def check_config(config: TableConfig, rules: RuleSet) -> None:
     if rules.player_banked:
         _check_bank(config, rules)
     elif config.rake or config.min_bank is not None:
-        raise invalid("rake" if config.rake else "min_bank", f"{rules.slug} has no player bank and no rake.")
+        raise Invalid("rake" if config.rake else "min_bank", f"{rules.slug} has no player bank and no rake.")
 
 
 def check_rake_chart(chart: tuple[RakeStep, ...]) -> None:
     starts = [step.start for step in chart]
     if len(chart) > MAX_RAKE_STEPS:
-        raise invalid("rake", f"A rake chart has at most {MAX_RAKE_STEPS} steps.")
+        raise Invalid("rake", f"A rake chart has at most {MAX_RAKE_STEPS} steps.")
     if starts != sorted(set(starts)) or any(min(step.start, step.rake) < 0 for step in chart):
-        raise invalid("rake", "The steps of a rake chart rise by `from`, and no amount is negative.")
+        raise Invalid("rake", "The steps of a rake chart rise by `from`, and no amount is negative.")
 
 
 def _check_limits(config: TableConfig, rules: RuleSet) -> None:
     limited = rules.bet_names("ante", "side")
     if "ante" not in config.limits:
-        raise invalid("limits.ante", "A table needs limits for the Ante.")
+        raise Invalid("limits.ante", "A table needs limits for the Ante.")
     for name, limit in config.limits.items():
         if name not in limited:
-            raise invalid(
+            raise Invalid(
                 f"limits.{name}", f"{rules.slug} has limits for {', '.join(limited)}, not {name!r}."
             )
         check_wager(rules, limit.min, Limit(1, MAX_TABLE_STAKE), f"{name} minimum", f"limits.{name}.min")
@@ -101,10 +101,10 @@ def _check_bank(config: TableConfig, rules: RuleSet) -> None:
     check_rake_chart(config.rake)
     top_rake = max((step.rake for step in config.rake), default=0)
     if config.min_bank is None or config.min_bank <= top_rake:
-        raise invalid("min_bank", f"The minimum bank must exceed the top rake of {top_rake} cents.")
+        raise Invalid("min_bank", f"The minimum bank must exceed the top rake of {top_rake} cents.")
     check_wager(rules, config.min_bank, Limit(1, MAX_TABLE_STAKE), "minimum bank", "min_bank")
 
 
 def _check_range(field: str, value: float, lowest: float, highest: float) -> None:
     if not lowest <= value <= highest:
-        raise invalid(field, f"{field} must be from {lowest} to {highest} here.")
+        raise Invalid(field, f"{field} must be from {lowest} to {highest} here.")

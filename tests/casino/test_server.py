@@ -6,10 +6,10 @@ import time
 
 import pytest
 
+from casino.errors import Refusal
 from casino.server import environ
 from casino.server.deadlines import Deadlines
 from casino.server.pools import Pool
-from games.engine.errors import Refusal
 from tests.support.rounds import seated
 from tests.support.streams import events_in
 

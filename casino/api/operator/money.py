@@ -8,9 +8,9 @@ from casino.api.paging import Page
 from casino.api.player.wallet import StatementQuery, statement
 from casino.api.routes import Call, route
 from casino.api.views.accounts import EntryView, WalletView, entry_view, wallet_of
+from casino.errors import Invalid
 from casino.operations import players
 from casino.players.accounts import find_player
-from games.engine.errors import invalid
 from wallet.cashier import MAX_TRANSFER
 
 
@@ -54,7 +54,7 @@ def withdraw(call: Call, player_id: str, body: Payment) -> Receipt:
 def adjust(call: Call, player_id: str, body: Adjustment) -> Receipt:
     """Correct a balance with a new transfer from or to the house."""
     if not body.amount:
-        raise invalid("amount", "An adjustment cannot be 0.")
+        raise Invalid("amount", "An adjustment cannot be 0.")
     return _move(call, player_id, "adjustment", body)
 
 

@@ -12,10 +12,10 @@ from casino.api.routes import Call, route
 from casino.api.views.accounts import Revealed, revealed_view, seeds_view
 from casino.api.views.rulesets import RuleSetView, ruleset_view
 from casino.api.views.tables import TableFairness, TableView, table_view
+from casino.errors import Invalid
 from casino.operations import games
 from games import defaults, queries, rulesets, store
 from games.engine.documents import Cents, Document, RakeLine, RuleSetChanges, Slug
-from games.engine.errors import invalid
 from games.engine.rules import MAX_BETS
 from games.engine.stakes import Limit
 from games.engine.table_config import MAX_RAKE_STEPS, Mode, TableConfig, TableStatus
@@ -122,7 +122,7 @@ def change_table(call: Call, slug: str, body: TableChanges) -> TableView:
         return _apply(body, defaults.suited_to(config, rules, body.mode or config.mode))
 
     if body.slug not in (None, slug):
-        raise invalid("slug", "A table's slug never changes.")
+        raise Invalid("slug", "A table's slug never changes.")
     games.change_table(call.actor, slug, edit, reason=body.reason, override_reason=body.override_reason)
     return table_view(store.lock_table(slug), None, latest=True)
 
@@ -149,7 +149,7 @@ def publish_ruleset(call: Call, body: NewRuleSet) -> RuleSetView:
 def _apply(changes: TableChanges, config: TableConfig) -> TableConfig:
     sent: dict[str, Any] = {name: value for name, value in changes if name in changes.model_fields_set}
     if nulls := [name for name, value in sent.items() if value is None and name not in _MAY_BE_NULL]:
-        raise invalid(nulls[0], f"{nulls[0]} cannot be null. Leave it out to keep it.")
+        raise Invalid(nulls[0], f"{nulls[0]} cannot be null. Leave it out to keep it.")
     if changes.limits is not None:
         limits = config.limits | {bet: new and Limit(new.min, new.max) for bet, new in changes.limits.items()}
         sent["limits"] = {bet: limit for bet, limit in limits.items() if limit}

@@ -3,8 +3,9 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict
 
 from casino.api.routes import Call, route
+from casino.errors import Forbidden
 from games import queries, rulesets, tables
-from games.engine.errors import Refusal
+from games.engine.errors import IllegalAction, NotSeated
 from games.engine.hand import require_open
 from games.engine.rules import Action, StreetName
 from games.visibility import see_stored
@@ -31,13 +32,13 @@ def get_advice(call: Call, hand_id: str) -> AdviceView:
     hand = queries.hand_for(call.player, hand_id)
     table = tables.config_of(hand.deal.table)
     if table is None or not table.advice:
-        raise Refusal("forbidden", "This table gives no advice.")
+        raise Forbidden("This table gives no advice.")
     require_open(hand)
     if call.player not in hand.players:
-        raise Refusal("not_seated", "You were not dealt in to this hand.")
+        raise NotSeated("You were not dealt in to this hand.")
     (seen,), spot = see_stored([hand], call.player), hand.own_spot(call.player)
     if not (spot and seen.hole and seen.actions):
-        raise Refusal("illegal_action", f"You have nothing to decide on the {hand.street} street.")
+        raise IllegalAction(f"You have nothing to decide on the {hand.street} street.")
     rules = rulesets.get(hand.deal.ruleset)
     advice = advise(
         rules,

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from casino.api.paging import ByNumber, Page, next_url
 from casino.api.routes import Call, route
 from casino.api.views.events import EventView, event_views
+from casino.errors import Invalid
 from casino.server import sse
 from games import queries
-from games.engine.errors import invalid
 
 
 @route("GET", "/tables/{slug}/events", "public", other_media=(sse.MEDIA_TYPE,))
@@ -47,5 +47,5 @@ def _stream(request: HttpRequest, slug: str, query: ByNumber, version: int) -> H
 def _last_event_id(request: HttpRequest, *, default: int) -> int:
     value = request.headers.get("Last-Event-ID", "").strip()
     if value and not re.fullmatch(r"[0-9]{1,18}", value):
-        raise invalid("Last-Event-ID", "Last-Event-ID must be the number of an event.")
+        raise Invalid("Last-Event-ID", "Last-Event-ID must be the number of an event.")
     return int(value) if value else default

@@ -8,10 +8,10 @@ from django.contrib import messages
 from casino.backoffice.actions import Action, Done, reason_field
 from casino.backoffice.display import Panel, money
 from casino.backoffice.money import MoneyField, in_units
+from casino.errors import Invalid
 from casino.operations import players
-from games.engine.errors import invalid
 from wallet.cashier import MAX_TRANSFER
-from wallet.errors import WalletRefusal
+from wallet.errors import ReferenceReused, Restricted
 from wallet.sql import new_id
 
 _REOPEN = "Open it again from the player's page."
@@ -40,9 +40,9 @@ class _Payment(Action):
     def run(self, **values: Any) -> Done:
         try:
             entry, is_new = players.move_money(self.actor, self.target.id, self.kind, **values)
-        except WalletRefusal as refusal:
-            if refusal.code == "idempotency_key_reused":
-                raise invalid("", f"This form has already made a different payment. {_REOPEN}") from None
+        except ReferenceReused:
+            raise Invalid("", f"This form has already made a different payment. {_REOPEN}") from None
+        except Restricted as refusal:
             if self.kind == "deposit":
                 players.note_refused_deposit(self.target.id, values["amount"], refusal.code)
             raise
@@ -78,5 +78,5 @@ class Adjust(_Payment):
 
     def run(self, **values: Any) -> Done:
         if not values["amount"]:
-            raise invalid("amount", "An adjustment cannot be 0.")
+            raise Invalid("amount", "An adjustment cannot be 0.")
         return super().run(**values)

@@ -17,7 +17,7 @@ from casino.backoffice.pages.compliance import text_field
 from casino.backoffice.search import find_player
 from casino.compliance import reports
 from casino.compliance.periods import parse_period
-from games.engine.errors import Refusal, invalid
+from casino.errors import Invalid, NotFound, Refusal
 from games.models import LARGE_WIN
 
 _MOST_ROWS = 1000
@@ -101,7 +101,7 @@ def report_page(request: HttpRequest) -> HttpResponse:
     query = request.GET.copy()
     name, wanted_format = query.get("report", "games"), query.pop("format", [""])[0]
     if name not in REPORTS:
-        raise Refusal("not_found", "There is no such report.")
+        raise NotFound("There is no such report.")
     report = REPORTS[name]
     query.setdefault("since", f"{timezone.now():%Y-%m}-01")
     form = ReportForm(query, label_suffix="")
@@ -133,7 +133,7 @@ def _answer(report: Report, form: ReportForm) -> dict[str, Any] | None:
         period, typed = parse_period(options.pop("since"), options.pop("until")), options.pop("player")
         player = typed and find_player(typed)
         if typed and not player:
-            raise invalid("player", f"There is no player “{typed}”.")
+            raise Invalid("player", f"There is no player “{typed}”.")
         rows = report.make(period, player=player, **options)
     except Refusal as refusal:
         form.add_error(None, without_cents(refusal.detail))

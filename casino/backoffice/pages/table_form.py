@@ -10,10 +10,10 @@ from django.conf import settings
 from casino.backoffice.actions import Action, Done, Fieldsets, reason_field
 from casino.backoffice.display import url
 from casino.backoffice.money import MoneyField
+from casino.errors import Invalid
 from casino.operations import games
 from games import defaults, rulesets
 from games.engine import codec
-from games.engine.errors import invalid
 from games.engine.rules import RuleSet
 from games.engine.settlement import DEFAULT_RAKE, RakeStep
 from games.engine.stakes import Limit
@@ -218,7 +218,7 @@ class EditTable(_TableForm):
         def edit(before: TableConfig) -> TableConfig:
             after = self.applied_to(before, values)
             if after != before and _version(before) != values["version"]:
-                raise invalid("", "Someone changed this table after you opened the form. Open it again.")
+                raise Invalid("", "Someone changed this table after you opened the form. Open it again.")
             return after
 
         why = {name: values[name] for name in ("reason", "override_reason")}
@@ -259,7 +259,7 @@ def _pair(values: dict[str, Any], first: str, second: str) -> tuple[int, int] | 
         return None
     for name in (first, second):
         if values[name] is None:
-            raise invalid(name, "Fill in both boxes of this row, or neither.")
+            raise Invalid(name, "Fill in both boxes of this row, or neither.")
     return values[first], values[second]
 
 
@@ -276,6 +276,6 @@ def _rake(values: dict[str, Any]) -> tuple[RakeStep, ...]:
     for row in _RAKE_ROWS:
         if step := _pair(values, *row):
             if step[0] in chart:
-                raise invalid(row[0], "No two rows can start at the same amount.")
+                raise Invalid(row[0], "No two rows can start at the same amount.")
             chart[step[0]] = step[1]
     return tuple(RakeStep(*step) for step in sorted(chart.items()))

@@ -6,11 +6,11 @@ from datetime import datetime
 from typing import Any
 
 from casino.compliance.audit.findings import Wrong, require
+from casino.errors import Refusal
 from fairness.shuffle import SCHEME
 from games.engine import codec, upkeep
 from games.engine import hand as hands
 from games.engine.cards import Deck
-from games.engine.errors import Refusal
 from games.engine.hand_state import (
     CardsShown,
     ClockRestarted,

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from casino.compliance.periods import Period
 from casino.compliance.reports.span import Span
-from games.engine.errors import invalid
+from casino.errors import Invalid
 from games.models import LARGE_WIN
 from wallet import sql
 
@@ -42,7 +42,7 @@ def large_wins(
     period: Period, *, player: str | None = None, at_least: int | None = None
 ) -> list[LargeWinRow]:
     if at_least is not None and at_least < LARGE_WIN:
-        raise invalid("at_least", f"A large win is at least {LARGE_WIN} cents.")
+        raise Invalid("at_least", f"A large win is at least {LARGE_WIN} cents.")
     span = Span.of(period)
     # The constant lets the database use its small index of such wins.
     return _listed(
@@ -75,7 +75,7 @@ def _listed(row_type: type, query: str, parameters: Sequence[object]) -> list[An
     """Oldest first. A list that is cut short would pass for a whole one, so a long one is refused."""
     found = sql.query(f"{query} ORDER BY 1, 2, 3 LIMIT {MAX_ROWS + 1}", parameters)
     if len(found) > MAX_ROWS:
-        raise invalid(
+        raise Invalid(
             "since", f"This report has over {MAX_ROWS} rows. Shorten the period, or raise at_least."
         )
     return [dict(zip(row_type.__annotations__, (sql.moment(at), *rest), strict=True)) for at, *rest in found]

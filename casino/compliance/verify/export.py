@@ -22,8 +22,8 @@ from casino.compliance.verify.ledger import Balance, Ledger
 from casino.compliance.verify.play import Play
 from casino.compliance.verify.seeds import Seeds
 from casino.compliance.verify.source import Lines, Source
+from casino.errors import Invalid, Refusal
 from games.engine.documents import problems_by_field, read_document, summarise
-from games.engine.errors import Refusal, invalid
 
 _RECORDS_BETWEEN_REPORTS = 1000
 
@@ -51,7 +51,7 @@ def verify_export(
         if public_key not in (None, manifest.public_key):
             raise Fault(f"{FILE_NAME} is signed with the key {manifest.public_key}, not the one given.")
         if earlier and manifest.filters.given:
-            raise invalid(
+            raise Invalid(
                 "earlier", "Only an export without filters can show that it extends an earlier one."
             )
         hands = _Reader(source, manifest, earlier, stack).read(progress)

@@ -15,9 +15,9 @@ from casino.compliance.export.manifest import FILE_NAME, VERSION, FileDigest, Ma
 from casino.compliance.export.sheets import Sheet
 from casino.compliance.journal import chain
 from casino.compliance.verify.faults import Fault, require
+from casino.errors import Invalid, Refusal
 from casino.files import encoding_of
 from games.engine.documents import read_document
-from games.engine.errors import Refusal, invalid
 
 MAX_LINE_BYTES = 1024 * 1024
 MAX_MANIFEST_BYTES = 1024 * 1024
@@ -36,7 +36,7 @@ class Source:
         else:
             self.names = self._open_zip(stack)
         if not self.names & {FILE_NAME, "events.jsonl", "events.csv"}:
-            raise invalid("path", f"{path} is not an export: it has no {FILE_NAME}.")
+            raise Invalid("path", f"{path} is not an export: it has no {FILE_NAME}.")
 
     def _open_zip(self, stack: ExitStack) -> set[str]:
         with _reading(self._path.name):

@@ -4,14 +4,14 @@ import pytest
 
 from casino.api import idempotency
 from fairness.models import SeedPair
-from games.engine.errors import Refusal
+from games.engine.errors import HandOpen
 from wallet import sql
 
 DEAL = {"table": "ultimate-solo", "bets": {"ante": 1000}}
 
 
 def refuse():
-    raise Refusal("hand_open", "It is too late now.")
+    raise HandOpen("It is too late now.")
 
 
 def write_only():

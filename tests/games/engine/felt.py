@@ -20,6 +20,7 @@ from games.engine.settlement import DEFAULT_RAKE
 from games.engine.stakes import Limit
 from games.engine.table_config import TableConfig
 from games.engine.table_state import evolve
+from wallet.errors import InsufficientFunds
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
 SERVER_SEED = "5eed" * 16
@@ -93,7 +94,7 @@ class Felt:
             table = evolve(table, event, self.now)
         holds = _holds(table)
         if any(amount > self.purses[player].balance for player, amount in holds.items()):
-            raise Refusal("insufficient_funds", "The wallet refuses the hold.")
+            raise InsufficientFunds("The wallet refuses the hold.")
         self.table = table
         self.log += [(event, self.now) for event in events]
         for player, purse in self.purses.items():

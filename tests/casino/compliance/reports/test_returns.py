@@ -12,11 +12,11 @@ from casino.compliance.alerts import open_alerts
 from casino.compliance.periods import Period
 from casino.compliance.reports import bands, returns
 from casino.compliance.totals import Returns
+from casino.errors import Refusal
 from casino.operations import alerts
 from casino.operations.actors import CONSOLE
 from games.analysis.figures import published_figures
 from games.engine.builtin import BUILT_IN
-from games.engine.errors import Refusal
 from tests.support import bulk
 
 ANTE = 1000

@@ -17,6 +17,6 @@ class CasinoConfig(AppConfig):
 
 
 def _install_triggers(**_: Any) -> None:
-    from casino.db import triggers
+    from casino.core.db import triggers
 
     triggers.install()

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from casino.cli import fail
-from casino.monitoring import logs
+from casino.core import logs
 from casino.periodic import JOBS, Job
 from casino.server import broker
 from casino.server.worker import Lanes

@@ -21,7 +21,7 @@ class Job:
 
 JOBS = (
     Job("tick", "games.housekeeping.advance_tables", TICK_SECONDS, "clock"),
-    Job("journal", "casino.compliance.journal.sequencer.drain", 0.5, "quick"),
+    Job("journal", "casino.journal.sequencer.drain", 0.5, "quick"),
     Job("review_banks", "games.live.review_banks", 1, "quick"),
     Job("abandon_solo_hands", "games.housekeeping.abandon_solo_hands", 5, "quick"),
     Job("solve_rulesets", "games.solving.solve_pending", 2, "slow"),
@@ -31,7 +31,7 @@ JOBS = (
     Job("forget_dead_processes", "casino.monitoring.publisher.forget_dead_processes", 600, "slow"),
     Job("audit", "casino.compliance.audit.recent.audit_what_is_new", 30, "slow"),
     Job("watch_returns", "casino.compliance.reports.returns.raise_alerts", 300, "slow"),
-    Job("expire_tokens", "casino.players.tokens.delete_expired", 600, "slow"),
+    Job("expire_tokens", "casino.accounts.tokens.delete_expired", 600, "slow"),
     Job("expire_staff_sessions", "casino.operations.access.delete_expired_sessions", 600, "slow"),
-    Job("expire_idempotency_keys", "casino.api.idempotency.delete_expired", 600, "slow"),
+    Job("expire_idempotency_keys", "casino.core.idempotency.delete_expired", 600, "slow"),
 )

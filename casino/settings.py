@@ -2,7 +2,7 @@
 
 import os
 
-from casino import environment, keyring
+from casino.core import environment, keyring
 
 environment.load_dotenv()
 
@@ -32,11 +32,13 @@ CASINO_SIGNING_KEY = _secrets["CASINO_SIGNING_KEY"]
 
 INSTALLED_APPS = [
     "casino",
+    "casino.accounts",
     "casino.api",
     "casino.backoffice",
     "casino.compliance",
+    "casino.core",
+    "casino.journal",
     "casino.monitoring",
-    "casino.players",
     "casino.web",
     "fairness",
     "games",
@@ -49,6 +51,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "drf_spectacular_sidecar",
 ]
+# Released migrations stay where they are, and a model that has moved keeps its `app_label`, and so its table.
+MIGRATION_MODULES = {"players": "casino.players.migrations"}
 
 # A request under /api/v1/ passes through these alone.
 API_MIDDLEWARE = [
@@ -93,8 +97,8 @@ WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "players.User"
 LOGIN_REDIRECT_URL = "admin:index"
-AUTHENTICATION_BACKENDS = ["casino.players.passwords.StaffBackend"]
-PASSWORD_HASHERS = ["casino.players.hasher.Hasher"]
+AUTHENTICATION_BACKENDS = ["casino.accounts.passwords.StaffBackend"]
+PASSWORD_HASHERS = ["casino.accounts.hasher.Hasher"]
 
 if CASINO_TRUSTED_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -107,15 +111,15 @@ CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-ke
 CORS_EXPOSE_HEADERS = ["idempotent-replayed", "retry-after", "x-request-id"]
 
 REST_FRAMEWORK = {"UNAUTHENTICATED_USER": None}
-DEFAULT_EXCEPTION_REPORTER_FILTER = "casino.error_reports.WithoutVariables"
+DEFAULT_EXCEPTION_REPORTER_FILTER = "casino.core.error_reports.WithoutVariables"
 
 METRICS_EVERY_SECONDS = 2
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"ours": {"()": "casino.monitoring.logs.Formatter", "as_json": CASINO_LOG_JSON}},
-    "filters": {"repeats": {"()": "casino.monitoring.logs.WithoutRepeats"}},
+    "formatters": {"ours": {"()": "casino.core.logs.Formatter", "as_json": CASINO_LOG_JSON}},
+    "filters": {"repeats": {"()": "casino.core.logs.WithoutRepeats"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "ours", "filters": ["repeats"]}},
     "root": {"handlers": ["console"], "level": "INFO"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

@@ -15,13 +15,13 @@ _environment = {
     "CASINO_RATE_LIMIT": "off",
     "DATABASE_URL": os.environ.get("DATABASE_URL", ""),
 }
-with mock.patch.dict(os.environ, _environment, clear=True), mock.patch("casino.environment.load_dotenv"):
+with mock.patch.dict(os.environ, _environment, clear=True), mock.patch("casino.core.environment.load_dotenv"):
     from casino.settings import *  # noqa: F403
     from casino.settings import DATABASES
 
 # No thread may write to the database behind a test's back.
 METRICS_EVERY_SECONDS = 0
 
-if DATABASES["default"]["ENGINE"] == "casino.db.sqlite":
+if DATABASES["default"]["ENGINE"] == "casino.core.db.sqlite":
     # A file, since threads and other processes share it.
     DATABASES["default"]["TEST"] = {"NAME": os.path.join(_data_dir, "test.sqlite3")}  # noqa: PTH118

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from casino.api import urls  # noqa: F401  (registers the routes)
-from casino.api.problems import codes_by_status
 from casino.api.routes import ROUTES
+from casino.core.problems import codes_by_status
 from tests.support.processes import BIN, Server, environment
 from tests.support.programs import require
 
@@ -43,7 +43,7 @@ def test_the_api_page_has_every_route_and_error_code():
 
 
 def test_the_settings_page_has_every_setting():
-    source = "".join(read(f"casino/{name}.py") for name in ("settings", "environment", "keyring"))
+    source = "".join(read(f"casino/{name}.py") for name in ("settings", "core/environment", "core/keyring"))
     documented = set(re.findall(r"^\| `(\w+)`", read("docs/settings.md"), re.MULTILINE))
     assert set(re.findall(r'"(CASINO_[A-Z_]+|[A-Z]+_URL)"', source)) <= documented
 

@@ -7,12 +7,14 @@ from pydantic_core import to_json
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from casino.api import callers, idempotency, inputs
-from casino.api.callers import Caller
-from casino.api.problems import problem, problem_for
+from casino.accounts import callers
+from casino.accounts.callers import Caller
+from casino.accounts.models import PlayerActivity
+from casino.api import inputs
 from casino.api.routes import Call, Route
-from casino.compliance.models import PlayerActivity
-from casino.errors import Forbidden, MethodNotAllowed, NotFound, Unauthenticated
+from casino.core import idempotency
+from casino.core.errors import Forbidden, MethodNotAllowed, NotFound, Unauthenticated
+from casino.core.problems import problem, problem_for
 from games import clock
 from wallet.errors import Restricted
 

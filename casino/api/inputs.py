@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from django.http import HttpRequest, UnreadablePostError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from casino.errors import Invalid, InvalidFields, TooLarge
+from casino.core.errors import Invalid, InvalidFields, TooLarge
 from games.engine.documents import MAX_DOCUMENT_BYTES, Document, problems_by_field, read_document
 from wallet.cashier import MAX_TRANSFER
 

@@ -11,9 +11,9 @@ from django.http import HttpResponseBase
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
-from casino.api import idempotency, problems
 from casino.api.routes import PREFIX, ROUTES, Route
-from casino.api.views.events import WITHOUT_DATA
+from casino.core import idempotency, problems
+from casino.serializers.events import WITHOUT_DATA
 from games.engine.codec import EVENT_CLASSES
 
 Schema = dict[str, Any]

@@ -12,9 +12,9 @@ from typing import Any, Literal, TypeVar, get_type_hints
 from django.conf import settings
 from django.http import HttpRequest
 
-from casino.api.callers import Caller
-from casino.operations.actors import Actor, Right
-from casino.players.tokens import Session
+from casino.accounts.actors import Actor, Right
+from casino.accounts.callers import Caller
+from casino.accounts.tokens import Session
 
 PREFIX = "/api/v1"
 

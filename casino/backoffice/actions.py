@@ -11,11 +11,11 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 
-from casino.api import idempotency
+from casino.accounts.actors import MAX_REASON_LENGTH, Actor, Right
+from casino.accounts.models import User
 from casino.backoffice.money import without_cents
-from casino.errors import REFUSALS
-from casino.operations.actors import MAX_REASON_LENGTH, Actor, Right
-from casino.players.models import User
+from casino.core import idempotency
+from casino.core.errors import REFUSALS
 from wallet.sql import new_id
 
 logger = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from casino.accounts.models import ApiKey, User
 from casino.backoffice.money import in_units
-from casino.players.models import ApiKey, User
 
 NOTHING = "–"
 # The start of an id is its time in microseconds. A search takes it for the whole.

@@ -19,13 +19,13 @@ from django.http.response import HttpResponseBase
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 
+from casino.accounts.actors import Right
 from casino.backoffice import display
 from casino.backoffice.actions import Action, Trail, actor_of, perform, render
 from casino.backoffice.columns import Column, add_names
 from casino.backoffice.display import Names, Panel, url
 from casino.backoffice.search import FINDERS
-from casino.errors import Invalid, NotFound
-from casino.operations.actors import Right
+from casino.core.errors import Invalid, NotFound
 
 MAX_PARAMETER_LENGTH = 255
 

@@ -11,13 +11,12 @@ from django.utils import timezone
 from django.utils.safestring import mark_safe
 from qrcode.image.svg import SvgPathFillImage
 
+from casino.accounts import passwords
+from casino.accounts.models import Authenticator, User
 from casino.backoffice import totp
 from casino.backoffice.actions import Action, Done, staff_of
-from casino.backoffice.models import Authenticator
-from casino.errors import Invalid, RateLimited
+from casino.core.errors import Invalid, RateLimited
 from casino.operations import access
-from casino.players import passwords
-from casino.players.models import User
 
 # The id of the authenticator whose code this session has shown.
 VERIFIED = "authenticator"

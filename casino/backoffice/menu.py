@@ -6,6 +6,8 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from casino.accounts.actors import Right
+from casino.accounts.models import ApiKey, PlayerActivity, StaffAction, User
 from casino.backoffice.actions import actor_of
 from casino.backoffice.listing import Listing
 from casino.backoffice.models import StaffMember
@@ -21,9 +23,9 @@ from casino.backoffice.pages import (
     staff,
     tables,
 )
-from casino.compliance.models import Alert, Export, JournalRecord, PlayerActivity, StaffAction
-from casino.operations.actors import Right
-from casino.players.models import ApiKey, User
+from casino.compliance.models import Export
+from casino.core.models import Alert
+from casino.journal.models import JournalRecord
 from fairness.models import Commitment
 from games.models import Event, HandSummary, PublishedRuleSet, Solution, TableSummary
 from wallet.models import Entry, HoldChange, ProtectionChange, Transfer

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.db.models import Q
 
+from casino.accounts.models import Role, User, name_key
 from casino.backoffice.display import SHORT_ID_LENGTH, url
-from casino.errors import Invalid
-from casino.players.models import Role, User, name_key
+from casino.core.errors import Invalid
 from fairness.models import Commitment
 from games.models import HandSummary, TableSummary
 from wallet.models import Transfer

@@ -15,7 +15,7 @@ from casino.backoffice.display import url
 from casino.backoffice.listing import MAX_PARAMETER_LENGTH, Listing
 from casino.backoffice.menu import MENU, Page
 from casino.backoffice.pages.dashboard import dashboard
-from casino.errors import REFUSALS, Invalid, NotFound
+from casino.core.errors import REFUSALS, Invalid, NotFound
 
 _STATUSES = {"forbidden": (403, "Not allowed"), "not_found": (404, "Not found")}
 

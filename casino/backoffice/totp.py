@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django_otp.oath import TOTP
 
-from casino.backoffice.models import Authenticator
+from casino.accounts.models import Authenticator
 from fairness import vault
 
 

@@ -8,7 +8,7 @@ import django
 from django.apps import apps
 from django.core.management.base import BaseCommand, CommandError
 
-from casino.errors import Refusal
+from casino.core.errors import Refusal
 from games.engine.builtin import BUILT_IN
 from games.engine.rules import RuleSet
 from wallet.errors import WalletRefusal
@@ -67,7 +67,7 @@ def ruleset_named(slug: str) -> RuleSet:
     """A built-in rule set, or else one that was published in the configured casino, if there is one."""
     if slug in BUILT_IN:
         return BUILT_IN[slug]
-    from casino.environment import casino_exists
+    from casino.core.environment import casino_exists
 
     if slug.isascii() and slug.isprintable() and (apps.ready or casino_exists()):
         start_django()

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from casino.errors import Refusal
-from casino.files import read_text
+from casino.core.errors import Refusal
+from casino.core.files import read_text
 from casino.management.base import UsageError, ruleset_named
 from games.engine.builtin import BUILT_IN
 from games.engine.documents import MAX_DOCUMENT_BYTES, RuleSetChanges, read_document

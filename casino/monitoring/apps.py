@@ -5,7 +5,7 @@ class MonitoringConfig(AppConfig):
     name = "casino.monitoring"
 
     def ready(self) -> None:
-        from casino.monitoring import metrics
+        from casino.core import metrics
         from games import clock
 
         clock.applied.connect(metrics.count_lateness)

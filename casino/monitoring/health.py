@@ -8,8 +8,9 @@ from django.db import DatabaseError, InterfaceError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from casino.db import triggers
-from casino.monitoring import metrics, publisher
+from casino.core import metrics
+from casino.core.db import triggers
+from casino.monitoring import publisher
 from casino.monitoring.models import Sample
 from fairness import seeds
 from fairness.errors import WrongKey

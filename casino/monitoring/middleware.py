@@ -10,8 +10,9 @@ from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from casino.api.problems import problem_for
-from casino.monitoring import logs, metrics, publisher
+from casino.core import logs, metrics
+from casino.core.problems import problem_for
+from casino.monitoring import publisher
 
 logger = logging.getLogger(logs.REQUESTS)
 

@@ -14,7 +14,7 @@ from contextlib import suppress
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection, transaction
 
-from casino.monitoring import logs, metrics
+from casino.core import logs, metrics
 
 logger = logging.getLogger(__name__)
 

@@ -8,9 +8,10 @@ from django.db.models import Count, Q, Sum
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from casino.compliance.journal import sequencer
-from casino.compliance.models import Alert
-from casino.monitoring import health, metrics, publisher
+from casino.core import metrics
+from casino.core.models import Alert
+from casino.journal import sequencer
+from casino.monitoring import health, publisher
 from casino.monitoring.models import Sample
 from games.models import HandSummary, Seating
 

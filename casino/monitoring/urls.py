@@ -3,9 +3,9 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from casino.api import callers
-from casino.api.problems import problem, problem_for
-from casino.errors import Forbidden, Unauthenticated, Unavailable
+from casino.accounts import callers
+from casino.core.errors import Forbidden, Unauthenticated, Unavailable
+from casino.core.problems import problem, problem_for
 from casino.monitoring import health
 from casino.monitoring.scrape import WholeCasino
 

@@ -6,21 +6,16 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 
-from casino.backoffice.models import Authenticator
-from casino.errors import Forbidden, Invalid, NotFound
-from casino.operations.actors import RIGHTS, Actor, check_reason
-from casino.players import accounts, passwords, tokens
-from casino.players.models import ApiKey, Role, User
+from casino.accounts import passwords, tokens, users
+from casino.accounts.actors import RIGHTS, Actor, check_reason
+from casino.accounts.models import ApiKey, Authenticator, Role, User
+from casino.core.errors import Forbidden, Invalid, NotFound
 
 
 def create_staff(actor: Actor, *, username: str, password: str | None, role: str, reason: str = "") -> User:
     actor.require("manage")
     _check_role(role)
-    user = accounts.new_user(username, password, role=role)
-    with transaction.atomic():
-        accounts.save_new(user)
-        actor.record("staff_created", f"staff:{user.id}", reason=reason, after={"role": role})
-    return user
+    return users.add_staff(users.new_user(username, password, role=role), by=actor, reason=reason)
 
 
 def change_role(actor: Actor, staff_id: str, role: str, *, reason: str) -> None:
@@ -143,7 +138,7 @@ def _change_standing(
 
 def _set_password(actor: Actor, staff_id: str, password: str, action: str, reason: str) -> None:
     """A session is tied to the password's hash, so the old ones end."""
-    accounts.check_new_password(password)
+    users.check_new_password(password)
     hashed = make_password(password)
     with transaction.atomic():
         User.objects.filter(id=_lock_staff(staff_id).id).update(password=hashed)

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils import timezone
 
-from casino.compliance.alerts import open_alerts
-from casino.errors import NotFound
-from casino.operations.actors import Actor, check_reason
+from casino.accounts.actors import Actor, check_reason
+from casino.core.alerts import open_alerts
+from casino.core.errors import NotFound
 
 
 @transaction.atomic

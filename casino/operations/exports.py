@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.http import StreamingHttpResponse
 
-from casino.compliance.journal import sequencer
+from casino.accounts.actors import Actor
+from casino.accounts.models import Role, User, name_key
 from casino.compliance.models import Export, ExportPart
-from casino.compliance.periods import parse_period, rfc3339
-from casino.errors import Invalid, NotFound, NotReady
-from casino.operations.actors import Actor
-from casino.players.models import Role, User, name_key
+from casino.core.errors import Invalid, NotFound, NotReady
+from casino.core.periods import parse_period, rfc3339
+from casino.journal import sequencer
 from games import tables
 
 _NOT_READY = {

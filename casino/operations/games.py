@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from django.db import transaction
 
-from casino.errors import RuleSetUnapproved
-from casino.operations.actors import Actor, check_reason
+from casino.accounts.actors import Actor, check_reason
+from casino.core.errors import RuleSetUnapproved
 from casino.operations.players import rotate_on_record
 from fairness import seeds
 from fairness.models import Reveal

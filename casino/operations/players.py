@@ -8,11 +8,10 @@ from typing import Literal
 from django.db import transaction
 from django.utils import timezone
 
-from casino.compliance.models import PlayerActivity
-from casino.errors import Invalid
-from casino.operations.actors import Actor, Right, check_reason
-from casino.players import accounts, passwords, protection, tokens
-from casino.players.models import User
+from casino.accounts import passwords, protection, tokens, users
+from casino.accounts.actors import Actor, Right, check_reason
+from casino.accounts.models import PlayerActivity, User
+from casino.core.errors import Invalid
 from fairness import seeds
 from fairness.models import Reveal
 from games.models import Participation
@@ -29,9 +28,9 @@ def create(
 ) -> User:
     """The player has no password, and comes in by a token or a launch URL."""
     actor.require("manage")
-    user = accounts.new_user(username, None)
+    user = users.new_user(username, None)
     user.external_id = external_id
-    accounts.add_player(user, date_of_birth=date_of_birth, by="operator")
+    users.add_player(user, date_of_birth=date_of_birth, by="operator")
     actor.record("player_created", f"player:{user.id}", reason=reason, after={"status": "active"})
     return user
 
@@ -141,7 +140,7 @@ def rotate_on_record(actor: Actor, *, owner: str, subject: str, reason: str) -> 
 
 def _require(actor: Actor, right: Right, player: str) -> User:
     actor.require(right)
-    return accounts.find_player(player)
+    return users.find_player(player)
 
 
 @contextmanager

@@ -2,11 +2,10 @@
 
 from django.db import IntegrityError
 
-from casino.compliance import totals
-from casino.compliance.journal import sequencer
-from casino.compliance.models import DailyReturn, DailyTotal, QueuedFact
-from casino.errors import Refusal
-from casino.operations.actors import Actor
+from casino.accounts.actors import Actor
+from casino.core.errors import Refusal
+from casino.journal import sequencer, totals
+from casino.journal.models import DailyReturn, DailyTotal, QueuedFact
 from games import rebuild as views
 from games.engine.hand_state import Hand
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from casino.operations.actors import Actor, check_reason
+from casino.accounts.actors import Actor, check_reason
 from casino.operations.games import void_hand
 from casino.operations.players import rotate_on_record
 from fairness.models import SeedPair

@@ -1,1 +1,1 @@
-"""Who is who: players, staff, tokens and API keys."""
+"""The migrations of `casino.accounts`, whose app label is `players`."""

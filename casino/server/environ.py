@@ -6,7 +6,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from casino.errors import Invalid, TooLarge
+from casino.core.errors import Invalid, TooLarge
 from casino.server.deadlines import Deadlines
 from games.engine.documents import MAX_DOCUMENT_BYTES
 

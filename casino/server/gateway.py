@@ -12,14 +12,14 @@ from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
 
-from casino.api.problems import problem
-from casino.errors import Refusal
-from casino.monitoring import metrics
+from casino.core import metrics
+from casino.core.errors import Refusal
+from casino.core.problems import problem
 from casino.monitoring.middleware import id_of
-from casino.server import sse
+from casino.serializers import sse
 from casino.server.environ import Message, Receive, Scope, environ_of, read_body
-from casino.server.feeds import Feeds
 from casino.server.pools import Pools
+from casino.streams.feeds import Feeds
 
 logger = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
 
-from casino.api.problems import problem
-from casino.errors import Invalid
+from casino.core.errors import Invalid
+from casino.core.problems import problem
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

@@ -11,7 +11,8 @@ from typing import NoReturn
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 from django.utils.module_loading import import_string
 
-from casino.monitoring import logs, metrics, publisher
+from casino.core import logs, metrics
+from casino.monitoring import publisher
 from casino.periodic import Job
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
-from casino.errors import Unavailable
+from casino.core.errors import Unavailable
 from casino.server.deadlines import Deadlines
 
 T = TypeVar("T")

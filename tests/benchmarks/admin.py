@@ -29,8 +29,8 @@ def pages(loaded):
     """By name, since the ids differ between the two histories."""
     from django.contrib import admin
 
+    from casino.accounts.models import User
     from casino.backoffice.listing import Listing
-    from casino.players.models import User
     from games.models import HandSummary
 
     hands = HandSummary.objects.order_by("id")
@@ -109,10 +109,10 @@ def measure(hands, runs):
     from django.db import connections
     from django.test import Client
 
-    from casino import startup
-    from casino.players.models import User
+    from casino.accounts.models import User
+    from casino.operations import setup
 
-    startup.prepare()
+    setup.prepare()
     client = Client()
     client.force_login(User.objects.create_superuser("benchmark"))
     short = pages(bulk.load(hands // 10))

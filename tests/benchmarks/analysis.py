@@ -106,7 +106,7 @@ def advice():
     os.environ.pop("DATABASE_URL", None)
     django.setup()
     logging.getLogger("httpx").setLevel(logging.WARNING)
-    from casino.startup import prepare
+    from casino.operations.setup import prepare
     from casino.wsgi import application
     from tests.support.in_process import in_process_casino
 

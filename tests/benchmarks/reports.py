@@ -33,10 +33,10 @@ def measure(now, player, hands):
 
     from casino.compliance import reports
     from casino.compliance.audit import recent
-    from casino.compliance.journal import sequencer
     from casino.compliance.models import AuditProgress
-    from casino.compliance.periods import Period
-    from casino.compliance.totals import start_of
+    from casino.core.periods import Period
+    from casino.journal import sequencer
+    from casino.journal.totals import start_of
 
     month = Period(start_of(now.date()) - timedelta(days=30))
     ragged = Period(now - timedelta(days=30, hours=3), now - timedelta(days=2, hours=5))
@@ -67,7 +67,7 @@ def compare(hands, times):
     from django.db import connection
     from django.utils import timezone
 
-    from casino import startup
+    from casino.operations import setup
 
     def load(count, days, ending):
         # In a process of its own, since a child inherits its parent's peak memory.
@@ -83,7 +83,7 @@ def compare(hands, times):
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         return output.split()[0].removeprefix("regular=")
 
-    startup.prepare()
+    setup.prepare()
     now, player = timezone.now(), load(hands, DAYS, 0)
     short = measure(now, player, hands)
     load(hands * (times - 1), DAYS * (times - 1), DAYS)

@@ -9,7 +9,7 @@ from unittest import mock
 
 import pytest
 
-from casino import environment, keyring
+from casino.core import environment, keyring
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 from django.db import OperationalError
 
-from casino.monitoring import logs
+from casino.core import logs
 
 
 def logger_to(output, *, as_json):
@@ -52,7 +52,7 @@ def test_a_repeated_complaint_is_logged_once_in_a_while_with_a_count():
     output = io.StringIO()
     logger = logger_to(output, as_json=True)
     for second, cause in ((0, "refused"), (1, "refused"), (2, "full"), (9, "refused"), (10, "refused")):
-        with mock.patch("casino.monitoring.logs.time", monotonic=lambda now=second: now):
+        with mock.patch("casino.core.logs.time", monotonic=lambda now=second: now):
             logger.error("Down: %s", cause)
     lines = [json.loads(line) for line in output.getvalue().splitlines()]
     assert [(line["message"], line.get("skipped")) for line in lines] == [

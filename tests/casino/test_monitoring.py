@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 from django.db import OperationalError, connection
 
-from casino.compliance.journal import sequencer
+from casino.journal import sequencer
 from casino.monitoring import publisher
 from casino.monitoring.models import Sample
 from casino.periodic import JOBS, Job

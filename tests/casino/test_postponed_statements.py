@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from django.db import DatabaseError, IntegrityError, OperationalError, connection, transaction
 
-from casino.api.models import RememberedAnswer
+from casino.core.models import RememberedAnswer
 from tests.support.children import wait_until
 from wallet import sql
 

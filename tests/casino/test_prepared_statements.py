@@ -6,8 +6,8 @@ import pytest
 from django.db import DataError, IntegrityError, OperationalError, connection, transaction
 from django.db.transaction import TransactionManagementError
 
-from casino.api.models import RememberedAnswer
-from casino.db.postgresql.prepared import MAX_KEPT, MAX_USES
+from casino.core.db.postgresql.prepared import MAX_KEPT, MAX_USES
+from casino.core.models import RememberedAnswer
 from wallet import sql
 
 pytestmark = [

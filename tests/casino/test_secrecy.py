@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 import pytest
 from django.test import Client
 
-from casino.compliance.journal import sequencer
+from casino.accounts.actors import CONSOLE
+from casino.journal import sequencer
 from casino.operations import access
-from casino.operations.actors import CONSOLE
 from fairness import seeds, vault
 from fairness.models import SeedPair
 from games import queries

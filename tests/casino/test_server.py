@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from casino.errors import Refusal
+from casino.core.errors import Refusal
 from casino.server import environ
 from casino.server.deadlines import Deadlines
 from casino.server.pools import Pool

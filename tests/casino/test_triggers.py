@@ -2,8 +2,8 @@ import pytest
 from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 
-from casino.compliance.journal import sequencer
-from casino.db import triggers
+from casino.core.db import triggers
+from casino.journal import sequencer
 from games.models import Event
 from tests.support.stored import everything_stored
 

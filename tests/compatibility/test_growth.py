@@ -4,7 +4,10 @@ from copy import deepcopy
 
 import pytest
 
-from casino.api import openapi, urls  # noqa: F401  (`urls` registers the routes)
+from casino.api import (
+    openapi,
+    urls,  # noqa: F401  (`urls` registers the routes)
+)
 from tests.compatibility.growth import lost_from_answer, lost_from_schema
 
 HEADER = {"name": "X-New", "in": "header", "schema": {"type": "string"}}

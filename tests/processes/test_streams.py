@@ -3,7 +3,7 @@ from itertools import islice
 
 import psycopg
 
-from casino.server.feeds import KEPT_EVENTS
+from casino.streams.feeds import KEPT_EVENTS
 from tests.processes import tables
 from tests.support.children import wait_until
 from tests.support.metrics import scrape

@@ -28,7 +28,7 @@ def load(hands, *, rounds=None, players=None, days=60, ago=0, seed=0):
     `rounds` of them are at one live table: a tenth by default, and at most 10,000. A tenth as many again are
     in a card room, and the rest are solo hands of all three games. It can be called again to add more.
     """
-    from casino.compliance.journal import sequencer
+    from casino.journal import sequencer
     from tests.support.bulk_play import History
 
     rounds = min(hands // 10, 10_000) if rounds is None else rounds
@@ -55,9 +55,9 @@ def main():
     from casino.management.base import start_django
 
     start_django()
-    from casino import startup
+    from casino.operations import setup
 
-    startup.prepare()
+    setup.prepare()
     started = time.monotonic()
     loaded = load(**options)
     print(f"Loaded {loaded.hands} hands in {time.monotonic() - started:.0f} s.", file=sys.stderr)

@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from casino.compliance.journal import sequencer
-from casino.players import accounts
+from casino.accounts import users
+from casino.journal import sequencer
 from fairness.shuffle import SCHEME
 from games import money, projections, rulesets, store, tables
 from games.engine import hand as hands
@@ -72,12 +72,10 @@ class History:
         self._finish(seated)
 
     def _new_player(self, username):
-        user = accounts.new_user(username, None)
+        user = users.new_user(username, None)
         user.created_at = self.now
-        with mock.patch.object(
-            accounts.PlayerActivity._meta.get_field("at"), "get_default", lambda: self.now
-        ):
-            accounts.add_player(user, date_of_birth=date(1990, 1, 1), by="operator")
+        with mock.patch.object(users.PlayerActivity._meta.get_field("at"), "get_default", lambda: self.now):
+            users.add_player(user, date_of_birth=date(1990, 1, 1), by="operator")
         cashier.move(user.id, "deposit", FUNDS, now=self.now)
         return user.id
 

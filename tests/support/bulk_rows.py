@@ -8,8 +8,8 @@ from django.db import connection
 from django.db.models import Max
 from django.utils import timezone
 
-from casino.compliance.models import QueuedFact
-from casino.db.triggers import JOURNALLED
+from casino.core.db.triggers import JOURNALLED
+from casino.journal.models import QueuedFact
 from fairness import vault
 from fairness.models import Commitment, Reveal, SeedPair
 from fairness.shuffle import commitment, shuffle

@@ -1,7 +1,7 @@
 import httpx
 
+from casino.accounts.actors import CONSOLE
 from casino.operations import access
-from casino.operations.actors import CONSOLE
 from casino.wsgi import application
 from tests.support.api import Casino
 

@@ -3,9 +3,9 @@ from casino.api.operator.players import Justified
 from casino.api.paging import Page
 from casino.api.player.hands import HandsQuery, ProofView, hands_page
 from casino.api.routes import Call, route
-from casino.api.views.events import EventView, event_views
-from casino.api.views.hands import HandView, hand_view, stored_hand_views
 from casino.operations import games
+from casino.serializers.events import EventView, event_views
+from casino.serializers.hands import HandView, hand_view, stored_hand_views
 from games import queries
 
 

@@ -5,9 +5,9 @@ from typing_extensions import TypedDict
 from casino.api.paging import ByNumber, Page, next_url
 from casino.api.routes import Call, route
 from casino.compliance.export import signing
-from casino.compliance.journal import sequencer
-from casino.compliance.journal.records import AnyRecord
-from casino.compliance.models import JournalRecord
+from casino.journal import sequencer
+from casino.journal.models import JournalRecord
+from casino.journal.records import AnyRecord
 
 
 class PublicKeyView(TypedDict):

@@ -2,15 +2,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from casino.accounts.users import find_player
 from casino.api.inputs import Amount, Id
 from casino.api.operator.players import Justified, Noted
 from casino.api.paging import Page
 from casino.api.player.wallet import StatementQuery, statement
 from casino.api.routes import Call, route
-from casino.api.views.accounts import EntryView, WalletView, entry_view, wallet_of
-from casino.errors import Invalid
+from casino.core.errors import Invalid
 from casino.operations import players
-from casino.players.accounts import find_player
+from casino.serializers.accounts import EntryView, WalletView, entry_view, wallet_of
 from wallet.cashier import MAX_TRANSFER
 
 

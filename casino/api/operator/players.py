@@ -2,11 +2,14 @@ from datetime import datetime
 
 from typing_extensions import TypedDict
 
+from casino.accounts.models import Role, User, name_key
+from casino.accounts.users import find_player
 from casino.api.inputs import Day, Line, Reason
 from casino.api.paging import ByCursor, Page, next_url
 from casino.api.player.protection import Exclusion, ExclusionRequest, LimitChanges, exclusion_of
 from casino.api.routes import Call, route
-from casino.api.views.accounts import (
+from casino.operations import players
+from casino.serializers.accounts import (
     LimitsView,
     PlayerRecord,
     PlayerStatus,
@@ -15,9 +18,6 @@ from casino.api.views.accounts import (
     player_record,
     rotation_view,
 )
-from casino.operations import players
-from casino.players.accounts import find_player
-from casino.players.models import Role, User, name_key
 from games.engine.documents import Document
 from wallet.models import Account
 

@@ -6,11 +6,11 @@ from django.http import HttpResponse
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from casino.accounts.users import find_player
 from casino.api.inputs import Id, Query, QueryNumber
 from casino.api.routes import Call, route
 from casino.compliance import reports
-from casino.compliance.periods import parse_period
-from casino.players.accounts import find_player
+from casino.core.periods import parse_period
 
 RowT = TypeVar("RowT")
 

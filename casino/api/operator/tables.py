@@ -9,11 +9,11 @@ from casino.api.operator.players import Justified, Noted
 from casino.api.paging import Page
 from casino.api.player.tables import CatalogueQuery, tables_page
 from casino.api.routes import Call, route
-from casino.api.views.accounts import Revealed, revealed_view, seeds_view
-from casino.api.views.rulesets import RuleSetView, ruleset_view
-from casino.api.views.tables import TableFairness, TableView, table_view
-from casino.errors import Invalid
+from casino.core.errors import Invalid
 from casino.operations import games
+from casino.serializers.accounts import Revealed, revealed_view, seeds_view
+from casino.serializers.rulesets import RuleSetView, ruleset_view
+from casino.serializers.tables import TableFairness, TableView, table_view
 from games import defaults, queries, rulesets, store
 from games.engine.documents import Cents, Document, RakeLine, RuleSetChanges, Slug
 from games.engine.rules import MAX_BETS

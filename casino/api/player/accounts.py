@@ -6,13 +6,12 @@ from django.utils import timezone
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from casino.accounts import passwords, tokens, users
+from casino.accounts.models import PlayerActivity, User
 from casino.api.inputs import Day, Line
 from casino.api.routes import Call, route
-from casino.api.views.accounts import PlayerView, player_view, purse_of
-from casino.compliance.models import PlayerActivity
-from casino.errors import InvalidFields
-from casino.players import accounts, passwords, tokens
-from casino.players.models import User
+from casino.core.errors import InvalidFields
+from casino.serializers.accounts import PlayerView, player_view, purse_of
 from games import live
 from games.engine.documents import Document
 from wallet.purse import totals_before
@@ -84,7 +83,7 @@ def get_casino(call: Call) -> CasinoView:
         currency=settings.CASINO_CURRENCY,
         play_money=settings.CASINO_PLAY_MONEY,
         registration=settings.CASINO_REGISTRATION,
-        minimum_age=accounts.ADULT_AGE,
+        minimum_age=users.ADULT_AGE,
         help_url=settings.CASINO_HELP_URL,
         reality_check_minutes=settings.CASINO_REALITY_CHECK_MINUTES,
         server_time=timezone.now(),
@@ -94,7 +93,7 @@ def get_casino(call: Call) -> CasinoView:
 @route("POST", "/register", "anonymous", status=201)
 def register(call: Call, body: Registration) -> LoggedIn:
     """Open an account. With play money it starts with 25,000.00."""
-    return _logged_in(*accounts.register(**dict(body)))
+    return _logged_in(*users.register(**dict(body)))
 
 
 @route("POST", "/login", "anonymous")
@@ -102,9 +101,9 @@ def log_in(call: Call, body: Credentials) -> LoggedIn:
     """Get a token. Five wrong passwords in a row lock the account for 15 minutes."""
     match body:
         case Credentials(username=str(username), password=str(password), code=None):
-            return _logged_in(*accounts.log_in(username=username, password=password))
+            return _logged_in(*users.log_in(username=username, password=password))
         case Credentials(username=None, password=None, code=str(code)):
-            return _logged_in(*accounts.log_in_with_code(code))
+            return _logged_in(*users.log_in_with_code(code))
     fields = ["code"] if body.code else [name for name in ("username", "password") if not getattr(body, name)]
     raise InvalidFields({field: ["Send a username and a password, or a code alone."] for field in fields})
 
@@ -120,7 +119,7 @@ def log_out(call: Call) -> LoggedOut:
 @route("GET", "/me", "player")
 def get_me(call: Call) -> Me:
     """Who you are, where you sit, and your time played and net result."""
-    player, started_at = player_view(accounts.find_player(call.player)), call.session.started_at
+    player, started_at = player_view(users.find_player(call.player)), call.session.started_at
     (at_start,), seating = totals_before(call.player, [started_at]), live.seat_of(call.player)
     return Me(
         **player,

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict
 
 from casino.api.routes import Call, route
-from casino.errors import Forbidden
+from casino.core.errors import Forbidden
 from games import queries, rulesets, tables
 from games.engine.errors import IllegalAction, NotSeated
 from games.engine.hand import require_open

@@ -1,5 +1,5 @@
 from casino.api.routes import Call, route
-from casino.api.views.accounts import Rotation, SeedsView, rotation_view, seeds_view
+from casino.serializers.accounts import Rotation, SeedsView, rotation_view, seeds_view
 from games import play
 from games.engine.documents import ClientSeed, Document
 from games.engine.proof import Proof, Verdict, verify_proof

@@ -5,8 +5,8 @@ from pydantic import Field
 from casino.api.inputs import Id, Line
 from casino.api.paging import ByCursor, Page, next_url
 from casino.api.routes import Call, route
-from casino.api.views.events import EventView, event_views
-from casino.api.views.hands import HandView, hand_view, stored_hand_views
+from casino.serializers.events import EventView, event_views
+from casino.serializers.hands import HandView, hand_view, stored_hand_views
 from games import play, queries
 from games.engine.cards import parse_cards
 from games.engine.documents import Cents, ClientSeed, Document

@@ -5,7 +5,7 @@ from pydantic import Field
 from casino.api.inputs import Amount, Line
 from casino.api.player.hands import Bets
 from casino.api.routes import Call, route
-from casino.api.views.tables import TableView, table_view
+from casino.serializers.tables import TableView, table_view
 from games import live
 from games.engine.cards import MAX_SEATS
 from games.engine.documents import ClientSeed, Document

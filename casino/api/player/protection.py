@@ -4,9 +4,9 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from casino.accounts import protection
 from casino.api.routes import Call, route
-from casino.api.views.accounts import LimitsView, limits_view, purse_of
-from casino.players import protection
+from casino.serializers.accounts import LimitsView, limits_view, purse_of
 from games.engine.documents import Cents, Document
 from wallet.limits import KINDS, PERIODS, Slot
 from wallet.protection import MAX_EXCLUSION_DAYS

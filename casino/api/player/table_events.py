@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 
 from casino.api.paging import ByNumber, Page, next_url
 from casino.api.routes import Call, route
-from casino.api.views.events import EventView, event_views
-from casino.errors import Invalid
-from casino.server import sse
+from casino.core.errors import Invalid
+from casino.serializers import sse
+from casino.serializers.events import EventView, event_views
 from games import queries
 
 

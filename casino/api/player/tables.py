@@ -1,8 +1,8 @@
 from casino.api.inputs import PageSize
 from casino.api.paging import ByCursor, Page, next_url
 from casino.api.routes import Call, route
-from casino.api.views.rulesets import RuleSetView, ruleset_view
-from casino.api.views.tables import TableView, table_view, table_views
+from casino.serializers.rulesets import RuleSetView, ruleset_view
+from casino.serializers.tables import TableView, table_view, table_views
 from games import queries, rulesets
 from games.models import PublishedRuleSet, TableSummary
 

@@ -1,7 +1,7 @@
 from casino.api.inputs import PageSize, Query, QueryNumber
 from casino.api.paging import Page, next_url
 from casino.api.routes import Call, route
-from casino.api.views.accounts import EntryView, WalletView, entry_view, wallet_of
+from casino.serializers.accounts import EntryView, WalletView, entry_view, wallet_of
 from wallet.models import Entry
 
 

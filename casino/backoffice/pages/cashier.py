@@ -8,7 +8,7 @@ from django.contrib import messages
 from casino.backoffice.actions import Action, Done, reason_field
 from casino.backoffice.display import Panel, money
 from casino.backoffice.money import MoneyField, in_units
-from casino.errors import Invalid
+from casino.core.errors import Invalid
 from casino.operations import players
 from wallet.cashier import MAX_TRANSFER
 from wallet.errors import ReferenceReused, Restricted

@@ -6,11 +6,11 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
+from casino.accounts.tokens import LAUNCH_CODE_LIFE
 from casino.backoffice.actions import Action, Done, Justified, MakesSecret, Noted
 from casino.backoffice.display import url
 from casino.backoffice.pages.seeds import revealed
 from casino.operations import players
-from casino.players.tokens import LAUNCH_CODE_LIFE
 
 
 class AddPlayer(Noted):

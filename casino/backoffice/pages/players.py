@@ -7,13 +7,12 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
+from casino.accounts.models import Role, StaffAction, Token, User, name_key
 from casino.backoffice import display
 from casino.backoffice.columns import Column, at
 from casino.backoffice.display import NOTHING, Panel, money, url, when
 from casino.backoffice.listing import Listing, Rows, Wanted, listing_of
 from casino.backoffice.pages import cashier, player_actions, protection
-from casino.compliance.models import StaffAction
-from casino.players.models import Role, Token, User, name_key
 from games import live
 from games.models import HandSummary
 from wallet.models import Account, Entry

@@ -16,8 +16,8 @@ from casino.backoffice.money import MoneyField, in_units, without_cents
 from casino.backoffice.pages.compliance import text_field
 from casino.backoffice.search import find_player
 from casino.compliance import reports
-from casino.compliance.periods import parse_period
-from casino.errors import Invalid, NotFound, Refusal
+from casino.core.errors import Invalid, NotFound, Refusal
+from casino.core.periods import parse_period
 from games.models import LARGE_WIN
 
 _MOST_ROWS = 1000

@@ -8,15 +8,15 @@ from django import forms
 from django.contrib.auth import update_session_auth_hash
 from django.utils import timezone
 
+from casino.accounts.models import ApiKey, Authenticator, Role
 from casino.backoffice import display
 from casino.backoffice.actions import Done, Justified, MakesSecret, Noted, staff_of
 from casino.backoffice.columns import Column, at
 from casino.backoffice.display import url
 from casino.backoffice.listing import Listing, Rows
-from casino.backoffice.models import Authenticator, StaffMember
+from casino.backoffice.models import StaffMember
 from casino.backoffice.pages.player_actions import EndsLockOut
 from casino.operations import access
-from casino.players.models import ApiKey, Role
 
 _ROLES = {
     Role.SUPPORT: "Support: reads, and can suspend, exclude, limit, log out or unlock a player",

@@ -10,7 +10,7 @@ from django.conf import settings
 from casino.backoffice.actions import Action, Done, Fieldsets, reason_field
 from casino.backoffice.display import url
 from casino.backoffice.money import MoneyField
-from casino.errors import Invalid
+from casino.core.errors import Invalid
 from casino.operations import games
 from games import defaults, rulesets
 from games.engine import codec

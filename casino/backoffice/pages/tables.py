@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
+from casino.accounts.models import StaffAction
 from casino.backoffice import display
 from casino.backoffice.actions import Done, Justified
 from casino.backoffice.columns import Column
@@ -15,7 +16,6 @@ from casino.backoffice.listing import Listing, Scope, listing_of
 from casino.backoffice.money import in_units
 from casino.backoffice.pages.seeds import revealed
 from casino.backoffice.pages.table_form import CLOCKS, AddTable, EditTable, override_field
-from casino.compliance.models import StaffAction
 from casino.operations import games
 from games import rulesets
 from games.engine import codec

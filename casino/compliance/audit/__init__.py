@@ -9,8 +9,8 @@ from casino.compliance.audit.findings import Findings, Mismatch
 from casino.compliance.audit.scope import Scope
 from casino.compliance.audit.sources import Sources
 from casino.compliance.audit.views import Views
-from casino.db import triggers
-from casino.db.snapshot import snapshot
+from casino.core.db import triggers
+from casino.core.db.snapshot import snapshot
 from wallet.models import Account
 
 __all__ = ["Checked", "Mismatch", "check_everything", "check_scope", "run"]

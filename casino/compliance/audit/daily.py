@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from casino.compliance import totals
 from casino.compliance.audit import rows
 from casino.compliance.audit.findings import Findings
-from casino.compliance.models import DailyReturn, DailyTotal
+from casino.journal import totals
+from casino.journal.models import DailyReturn, DailyTotal
 from games.engine.hand_state import Hand
 from wallet import sql
 

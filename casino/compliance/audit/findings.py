@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db import InterfaceError, InternalError, OperationalError, ProgrammingError
 
-from casino.compliance.periods import rfc3339
+from casino.core.periods import rfc3339
 
 # Of the database or of the output, and so no sign of a damaged row.
 FAILURES = (InterfaceError, InternalError, OperationalError, ProgrammingError, OSError, MemoryError)

@@ -3,11 +3,12 @@
 from django.utils import timezone
 
 from casino.compliance import audit
-from casino.compliance.alerts import raise_alert
 from casino.compliance.audit import rows, scope
 from casino.compliance.audit.findings import Findings, Mismatch
-from casino.compliance.journal import sequencer
-from casino.compliance.models import Alert, AuditProgress
+from casino.compliance.models import AuditProgress
+from casino.core.alerts import raise_alert
+from casino.core.models import Alert
+from casino.journal import sequencer
 from wallet.models import Account
 
 RECORDS_AT_ONCE = 20_000

@@ -3,8 +3,8 @@
 from collections import deque
 
 from casino.compliance.audit.findings import FAILURES, Findings, Mismatch
-from casino.compliance.journal import checks
-from casino.db.triggers import JOURNALLED
+from casino.core.db.triggers import JOURNALLED
+from casino.journal import checks
 from wallet import sql
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from casino.compliance.audit.findings import Wrong, require
-from casino.errors import Refusal
+from casino.core.errors import Refusal
 from fairness.shuffle import SCHEME
 from games.engine import codec, upkeep
 from games.engine import hand as hands

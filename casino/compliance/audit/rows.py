@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from django.db import connection, models
 
-from casino.compliance.journal.facts import among
+from casino.journal.facts import among
 from wallet import sql
 
 AT_ONCE = 500

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from casino.compliance.audit import rows
-from casino.compliance.journal.facts import among
+from casino.journal.facts import among
 from wallet import sql
 
 

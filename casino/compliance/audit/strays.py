@@ -1,8 +1,8 @@
 """Rows that nothing accounts for. The other checks start from facts, and so would never reach these."""
 
+from casino.accounts.models import User
 from casino.compliance.audit import rows
 from casino.compliance.audit.findings import Findings
-from casino.players.models import User
 from fairness.models import Reveal
 from games.models import HandSummary, Participation, Seating, StreamHead, TableSummary
 from wallet.models import Account, Entry, HoldChange, ProtectionChange

@@ -12,8 +12,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from casino.compliance.export import writer
-from casino.compliance.journal import sequencer
 from casino.compliance.models import Export, ExportPart
+from casino.journal import sequencer
 
 logger = logging.getLogger(__name__)
 

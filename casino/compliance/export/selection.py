@@ -10,7 +10,7 @@ from django.db import connection
 from pydantic_core import to_json
 
 from casino.compliance.models import Export
-from casino.db.snapshot import snapshot
+from casino.core.db.snapshot import snapshot
 from wallet import sql
 
 PAGE = 2000

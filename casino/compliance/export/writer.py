@@ -11,9 +11,10 @@ from django.utils import timezone
 from casino.compliance.export import manifest, selection, signing
 from casino.compliance.export.selection import PAGE, Selection
 from casino.compliance.export.sheets import BALANCES, EVENTS, Sheet
-from casino.compliance.journal import chain, facts
-from casino.compliance.models import Export, JournalRecord
-from casino.compliance.periods import rfc3339
+from casino.compliance.models import Export
+from casino.core.periods import rfc3339
+from casino.journal import chain, facts
+from casino.journal.models import JournalRecord
 from wallet import sql
 
 Opener = Callable[[str], AbstractContextManager[IO[bytes]]]

@@ -1,10 +1,3 @@
-from casino.compliance.models.activity import PlayerActivity as PlayerActivity
-from casino.compliance.models.activity import StaffAction as StaffAction
-from casino.compliance.models.alerts import Alert as Alert
-from casino.compliance.models.alerts import AuditProgress as AuditProgress
+from casino.compliance.models.audit import AuditProgress as AuditProgress
 from casino.compliance.models.exports import Export as Export
 from casino.compliance.models.exports import ExportPart as ExportPart
-from casino.compliance.models.journal import JournalRecord as JournalRecord
-from casino.compliance.models.journal import QueuedFact as QueuedFact
-from casino.compliance.models.totals import DailyReturn as DailyReturn
-from casino.compliance.models.totals import DailyTotal as DailyTotal

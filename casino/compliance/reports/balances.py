@@ -7,9 +7,9 @@ from datetime import date
 from django.db.models import Count, Sum
 from typing_extensions import TypedDict
 
-from casino.compliance.periods import Period
 from casino.compliance.reports import play
 from casino.compliance.reports.span import LATEST, Span, one_moment, sql_day
+from casino.core.periods import Period
 from wallet import sql
 from wallet.models import Account
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from casino.compliance.periods import Period
 from casino.compliance.reports.span import Span
-from casino.errors import Invalid
+from casino.core.errors import Invalid
+from casino.core.periods import Period
 from games.models import LARGE_WIN
 from wallet import sql
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from django.db.models import Q, Sum
 
-from casino.compliance import totals
-from casino.compliance.models import DailyTotal
 from casino.compliance.reports.span import DAY, UNCOUNTED, Span, midnight_from, sql_day
-from casino.compliance.totals import Play, Tally, day_of, start_of
+from casino.journal import totals
+from casino.journal.models import DailyTotal
+from casino.journal.totals import Play, Tally, day_of, start_of
 from games import rulesets
 from games.engine import codec, hand_state
 from games.engine.hand_state import Hand, HandEvent

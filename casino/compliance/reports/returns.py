@@ -7,13 +7,13 @@ from typing import Literal
 from django.utils import timezone
 from typing_extensions import TypedDict
 
-from casino.compliance.alerts import raise_alert
-from casino.compliance.models import Alert
-from casino.compliance.periods import Period
 from casino.compliance.reports import bands, play
 from casino.compliance.reports.by_game import game_of
 from casino.compliance.reports.span import DAY, Span, one_moment
-from casino.compliance.totals import MAIN_GAME, Returns, day_of, start_of
+from casino.core.alerts import raise_alert
+from casino.core.models import Alert
+from casino.core.periods import Period
+from casino.journal.totals import MAIN_GAME, Returns, day_of, start_of
 from games import rulesets
 
 # A sudden fault shows in the short ones, and a slight one in the long.

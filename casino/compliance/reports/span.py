@@ -9,9 +9,9 @@ from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
-from casino.compliance.periods import Period
-from casino.compliance.totals import day_of, start_of
-from casino.db.snapshot import snapshot
+from casino.core.db.snapshot import snapshot
+from casino.core.periods import Period
+from casino.journal.totals import day_of, start_of
 
 DAY = timedelta(days=1)
 # Open ends, with room for arithmetic on either side.

@@ -16,13 +16,13 @@ from pydantic_core import from_json, to_json
 
 from casino.compliance.export.manifest import CONTEXT_FILE, FILE_NAME, Manifest, Tally
 from casino.compliance.export.sheets import BALANCES, CASHIER, EVENTS, HOUSE
-from casino.compliance.journal import chain, records
 from casino.compliance.verify.faults import Fault, expect, require
 from casino.compliance.verify.ledger import Balance, Ledger
 from casino.compliance.verify.play import Play
 from casino.compliance.verify.seeds import Seeds
 from casino.compliance.verify.source import Lines, Source
-from casino.errors import Invalid, Refusal
+from casino.core.errors import Invalid, Refusal
+from casino.journal import chain, records
 from games.engine.documents import problems_by_field, read_document, summarise
 
 _RECORDS_BETWEEN_REPORTS = 1000

@@ -6,15 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from casino.compliance.export.sheets import CASHIER, HOUSE
-from casino.compliance.journal.records import (
-    EventRecord,
-    HoldRecord,
-    ProtectionRecord,
-    TransferEntry,
-    TransferRecord,
-)
 from casino.compliance.verify.faults import Fault, expect, require
 from casino.compliance.verify.shelf import Shelf
+from casino.journal.records import EventRecord, HoldRecord, ProtectionRecord, TransferEntry, TransferRecord
 from games.engine.documents import Document
 from games.engine.hand_state import Hand
 from games.projections import bank_purpose

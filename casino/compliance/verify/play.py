@@ -6,12 +6,12 @@ from datetime import datetime
 
 from pydantic_core import to_json
 
-from casino.compliance.journal.records import EventRecord, RulesetRecord, TransferRecord
 from casino.compliance.verify import replay
 from casino.compliance.verify.faults import Fault, expect, require
 from casino.compliance.verify.ledger import Ledger, check_payment
 from casino.compliance.verify.seeds import Seeds
 from casino.compliance.verify.shelf import Shelf
+from casino.journal.records import EventRecord, RulesetRecord, TransferRecord
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
 from games.engine.cards import Deck

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from casino.errors import Refusal
-from casino.files import read_text
+from casino.core.errors import Refusal
+from casino.core.files import read_text
 from games.engine.proof import Verdict, read_proof, verify_proof
 
 MAX_FILE_BYTES = 16 * 1024 * 1024

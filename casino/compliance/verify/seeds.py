@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import IO
 
-from casino.compliance.journal.records import CommitmentRecord, RevealRecord
 from casino.compliance.verify.faults import Fault, expect, require
 from casino.compliance.verify.shelf import Shelf
+from casino.journal.records import CommitmentRecord, RevealRecord
 from fairness.shuffle import SCHEME, check_client_seed, combine_client_seeds, commitment, shuffle
 from games.engine.cards import Deck
 from games.engine.hand_state import HandDealt

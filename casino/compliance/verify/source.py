@@ -13,10 +13,10 @@ from zipfile import BadZipFile, ZipFile
 
 from casino.compliance.export.manifest import FILE_NAME, VERSION, FileDigest, Manifest
 from casino.compliance.export.sheets import Sheet
-from casino.compliance.journal import chain
 from casino.compliance.verify.faults import Fault, require
-from casino.errors import Invalid, Refusal
-from casino.files import encoding_of
+from casino.core.errors import Invalid, Refusal
+from casino.core.files import encoding_of
+from casino.journal import chain
 from games.engine.documents import read_document
 
 MAX_LINE_BYTES = 1024 * 1024

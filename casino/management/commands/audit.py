@@ -1,8 +1,8 @@
 from typing import Any
 
-from casino import startup
 from casino.compliance import audit
 from casino.management.base import CasinoCommand, CheckFailed
+from casino.operations import setup
 
 
 class Command(CasinoCommand):
@@ -12,7 +12,7 @@ class Command(CasinoCommand):
     )
 
     def handle(self, **options: Any) -> None:
-        startup.require_prepared()
+        setup.require_prepared()
         found = 0
 
         def report(mismatch: audit.Mismatch) -> None:

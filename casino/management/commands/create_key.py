@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from casino import startup
+from casino.accounts.actors import CONSOLE
+from casino.accounts.models import ApiKey
 from casino.management.base import CasinoCommand
-from casino.operations import access
-from casino.operations.actors import CONSOLE
-from casino.players.models import ApiKey
+from casino.operations import access, setup
 
 
 class Command(CasinoCommand):
@@ -16,5 +15,5 @@ class Command(CasinoCommand):
         parser.add_argument("--role", choices=[role.value for role in ApiKey.ROLES], default="operator")
 
     def handle(self, *, name: str, role: str, **options: Any) -> None:
-        startup.prepare()
+        setup.prepare()
         self.stdout.write(access.create_key(CONSOLE, name=name, role=role))

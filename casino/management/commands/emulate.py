@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from casino.files import encoding_of
+from casino.core.files import encoding_of
 from casino.management.base import CasinoCommand, CheckFailed, UsageError
 from games.engine.documents import MAX_DOCUMENT_BYTES
 from games.engine.emulate import emulate

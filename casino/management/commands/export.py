@@ -4,14 +4,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import IO, Any
 
-from casino import startup
+from casino.accounts.actors import CONSOLE, check_reason
 from casino.compliance.export import writer
-from casino.compliance.journal import sequencer
 from casino.compliance.models import Export
+from casino.journal import sequencer
 from casino.management.base import CasinoCommand, UsageError
 from casino.management.odds import progress_bar
-from casino.operations import exports
-from casino.operations.actors import CONSOLE, check_reason
+from casino.operations import exports, setup
 
 _ASKED = ("format", "since", "until", "player", "table", "through")
 
@@ -30,7 +29,7 @@ class Command(CasinoCommand):
         parser.add_argument("--reason", default="", help="why, for the journal")
 
     def handle(self, *args: Any, out: Path, reason: str, **options: Any) -> None:
-        startup.require_prepared()
+        setup.require_prepared()
         export = exports.describe(**{name: options[name] for name in _ASKED})
         check_reason(reason, required=False)
         try:

@@ -1,8 +1,8 @@
 from typing import Any
 
-from casino import startup
+from casino.accounts.actors import CONSOLE
 from casino.management.base import CasinoCommand, CheckFailed
-from casino.operations.actors import CONSOLE
+from casino.operations import setup
 from casino.operations.rebuild import rebuild
 from games.rebuild import DamagedEvent
 
@@ -11,7 +11,7 @@ class Command(CasinoCommand):
     help = "With play stopped, drop everything that derives from events and build it again. No fact changes."
 
     def handle(self, **options: Any) -> None:
-        startup.require_prepared()
+        setup.require_prepared()
         try:
             streams = rebuild(CONSOLE)
         except DamagedEvent as damage:

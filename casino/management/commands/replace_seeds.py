@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from casino import startup
+from casino.accounts.actors import CONSOLE
 from casino.management.base import CasinoCommand
-from casino.operations.actors import CONSOLE
+from casino.operations import setup
 from casino.operations.restoring import replace_all_seeds
 
 
@@ -16,6 +16,6 @@ class Command(CasinoCommand):
         parser.add_argument("--reason", required=True, help="shown to the players whose hands are voided")
 
     def handle(self, *, reason: str, **options: Any) -> None:
-        startup.require_prepared()
+        setup.require_prepared()
         voided, pairs = replace_all_seeds(CONSOLE, reason=reason)
         self.stdout.write(f"Voided {voided} hands, and replaced the seeds of {pairs} players and tables.")

@@ -1,9 +1,9 @@
 from typing import Any
 
-from casino import startup
-from casino.api import idempotency
 from casino.backoffice import totp
+from casino.core import idempotency
 from casino.management.base import CasinoCommand
+from casino.operations import setup
 from fairness import seeds
 
 
@@ -11,7 +11,7 @@ class Command(CasinoCommand):
     help = "Encrypt every stored secret under the first of CASINO_ENCRYPTION_KEYS, so that the others can be dropped."
 
     def handle(self, **options: Any) -> None:
-        startup.require_prepared()
+        setup.require_prepared()
         counts = {
             "seed pairs": seeds.reseal_all(),
             "remembered answers": idempotency.reseal_all(),

@@ -8,9 +8,10 @@ from django.conf import settings
 from django.db import connection
 from django.urls import get_resolver
 
-from casino import periodic, startup
+from casino import periodic
 from casino.management.base import CasinoCommand, UsageError
 from casino.monitoring import publisher
+from casino.operations import setup
 from casino.server import http
 from casino.server.jobs import Runner, exit_now
 
@@ -28,11 +29,11 @@ class Command(CasinoCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         # Whatever can fail comes before the credentials, which are shown only once.
         listener = _listen(host, port)
-        startup.prepare()
+        setup.prepare()
         from casino.asgi import application
 
         get_resolver().check()
-        if credentials := startup.create_first_credentials():
+        if credentials := setup.create_first_credentials():
             self._say(str(credentials))
         connection.close()
         # What is loaded stays, and a full collection would stop every request to walk through it.

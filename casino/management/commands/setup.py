@@ -1,7 +1,7 @@
 from typing import Any
 
-from casino import startup
 from casino.management.base import CasinoCommand
+from casino.operations import setup
 
 
 class Command(CasinoCommand):
@@ -10,5 +10,5 @@ class Command(CasinoCommand):
     )
 
     def handle(self, **options: Any) -> None:
-        startup.prepare()
-        self.stdout.write(str(startup.create_first_credentials() or "The database is ready."))
+        setup.prepare()
+        self.stdout.write(str(setup.create_first_credentials() or "The database is ready."))

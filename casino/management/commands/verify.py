@@ -13,7 +13,7 @@ from casino.compliance.verify import proofs
 from casino.compliance.verify.export import Report, verify_export
 from casino.compliance.verify.faults import Fault
 from casino.compliance.verify.source import Source, read_manifest
-from casino.files import read_text
+from casino.core.files import read_text
 from casino.management.base import CasinoCommand, CheckFailed, UsageError
 from casino.management.odds import progress_bar
 

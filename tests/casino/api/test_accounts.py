@@ -4,11 +4,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.utils import timezone
 
-from casino.compliance.models import PlayerActivity
+from casino.accounts import tokens
+from casino.accounts.actors import CONSOLE
+from casino.accounts.models import PlayerActivity, Token
 from casino.operations import access
-from casino.operations.actors import CONSOLE
-from casino.players import tokens
-from casino.players.models import Token
 from tests.support.api import BORN, GRANT, PASSWORD, Caller, own_seat
 from tests.support.races import at_once
 from tests.support.stored import everything_stored

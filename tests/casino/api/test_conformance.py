@@ -12,9 +12,9 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from casino.accounts import tokens
 from casino.api import urls
 from casino.api.routes import PREFIX, ROUTES
-from casino.players import tokens
 from casino.wsgi import application
 from tests.support.rounds import deal_round, finish_round, seated
 

@@ -1,9 +1,9 @@
 import pytest
 from django.db import IntegrityError, transaction
 
-from casino.api import idempotency
-from casino.api.models import RememberedAnswer
-from casino.compliance.models import StaffAction
+from casino.accounts.models import StaffAction
+from casino.core import idempotency
+from casino.core.models import RememberedAnswer
 from tests.support.api import Caller
 from tests.support.in_process import new_key
 from wallet.models import Account

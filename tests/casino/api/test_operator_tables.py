@@ -1,6 +1,6 @@
 import pytest
 
-from casino.compliance.models import StaffAction
+from casino.accounts.models import StaffAction
 from games import rulesets
 from tests.support.api import BORN, own_seat
 

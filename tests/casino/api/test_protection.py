@@ -1,6 +1,6 @@
 import pytest
 
-from casino.compliance.models import PlayerActivity
+from casino.accounts.models import PlayerActivity
 from tests.support.api import fold, own_seat
 from tests.support.rounds import seated
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from casino.api import idempotency
+from casino.core import idempotency
 from fairness.models import SeedPair
 from games.engine.errors import HandOpen
 from wallet import sql

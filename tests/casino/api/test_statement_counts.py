@@ -5,7 +5,7 @@ import uuid
 import pytest
 from django.db import connection
 
-from casino.db.postgresql import pipeline
+from casino.core.db.postgresql import pipeline
 from tests.support.rounds import deal_round, seated
 
 LIMITS = {"loss": {"day": 10**8, "week": 10**8, "month": 10**8}, "wager": {"day": 10**8}}

@@ -7,15 +7,14 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
+from casino.accounts.actors import CONSOLE
+from casino.accounts.models import ApiKey, Authenticator, Token, User
 from casino.backoffice import totp
-from casino.backoffice.models import Authenticator
-from casino.compliance.alerts import raise_alert
 from casino.compliance.export import job
-from casino.compliance.journal import sequencer
-from casino.compliance.models import Alert
+from casino.core.alerts import raise_alert
+from casino.core.models import Alert
+from casino.journal import sequencer
 from casino.operations import access, exports, games
-from casino.operations.actors import CONSOLE
-from casino.players.models import ApiKey, Token, User
 from fairness import vault
 from fairness.models import SeedPair
 from games.engine.documents import RuleSetChanges

@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 
 from django.test import Client
 
-from casino.compliance.models import StaffAction
+from casino.accounts.actors import CONSOLE
+from casino.accounts.models import StaffAction
 from casino.operations import access
-from casino.operations.actors import CONSOLE
 from tests.support.api import PASSWORD
 
 

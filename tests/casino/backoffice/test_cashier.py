@@ -1,7 +1,7 @@
 import pytest
 
+from casino.accounts.models import PlayerActivity
 from casino.backoffice.money import in_units, to_cents
-from casino.compliance.models import PlayerActivity
 from tests.casino.backoffice.staff import Visitor, last_action, text_of
 from tests.support.races import at_once
 from tests.support.stored import everything_stored

@@ -7,9 +7,10 @@ import pytest
 from casino.backoffice.money import in_units
 from casino.backoffice.pages.chart import takings_chart
 from casino.backoffice.pages.reports import REPORTS
-from casino.compliance.alerts import raise_alert
 from casino.compliance.export import job
-from casino.compliance.models import Alert, Export
+from casino.compliance.models import Export
+from casino.core.alerts import raise_alert
+from casino.core.models import Alert
 from tests.casino.backoffice.staff import logged_in
 from tests.support.api import GRANT, own_seat
 

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from casino.backoffice.display import SHORT_ID_LENGTH
 from casino.backoffice.listing import Listing
-from casino.compliance.journal import sequencer
+from casino.journal import sequencer
 from tests.casino.backoffice.floor import busy_floor
 from tests.casino.backoffice.staff import logged_in, text_of
 

@@ -7,8 +7,8 @@ from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.core.management import call_command
 
-from casino.backoffice.models import Authenticator
-from casino.players.passwords import LOCK_OUT, MAX_FAILURES
+from casino.accounts.models import Authenticator
+from casino.accounts.passwords import LOCK_OUT, MAX_FAILURES
 from tests.casino.backoffice.staff import Visitor, add_staff, last_action, logged_in
 from tests.support.api import PASSWORD
 from tests.support.stored import everything_stored

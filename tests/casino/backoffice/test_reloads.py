@@ -2,7 +2,7 @@
 
 import pytest
 
-from casino.compliance.models import StaffAction
+from casino.accounts.models import StaffAction
 from tests.casino.backoffice.staff import add_staff, text_of
 
 

@@ -12,9 +12,8 @@ import pytest
 from django.contrib import admin
 from django.urls import URLResolver
 
+from casino.accounts.models import StaffAction, User
 from casino.api.routes import ROUTES
-from casino.compliance.models import StaffAction
-from casino.players.models import User
 from tests.casino.backoffice.floor import MARKUP, busy_floor, cards_in, secrets
 from tests.casino.backoffice.staff import Visitor, logged_in
 from tests.support.api import BORN, Caller

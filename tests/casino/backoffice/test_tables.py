@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from casino.compliance.models import StaffAction
+from casino.accounts.models import StaffAction
 from fairness.models import Reveal
 from games import rulesets, tables
 from games.analysis.figures import published_figures

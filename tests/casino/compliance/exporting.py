@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 
 from casino.compliance.export import manifest as manifests
 from casino.compliance.export import signing
-from casino.compliance.journal import chain
+from casino.journal import chain
 from games.engine.builtin import BUILT_IN
 from tests.support.rounds import deal_round, finish_round, seated
 

@@ -6,8 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
-from casino.compliance.journal import records
-from casino.compliance.models import PlayerActivity
+from casino.accounts.models import PlayerActivity
+from casino.journal import records
 from games.engine import codec, hand_state, settlement, stakes
 from tests.casino.compliance.exporting import play_every_game
 from wallet.models import HoldChange, ProtectionChange, Transfer

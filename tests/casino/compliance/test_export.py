@@ -4,9 +4,9 @@ import json
 import pytest
 
 from casino.compliance.export import selection, writer
-from casino.compliance.journal import sequencer
-from casino.compliance.periods import rfc3339
 from casino.compliance.spreadsheet import restore
+from casino.core.periods import rfc3339
+from casino.journal import sequencer
 from fairness import seeds, vault
 from fairness.models import SeedPair
 from tests.casino.compliance.exporting import (

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, transaction
 
-from casino.compliance.journal import checks, sequencer
-from casino.compliance.models import PlayerActivity
+from casino.accounts.models import PlayerActivity
+from casino.journal import checks, sequencer
 from tests.casino.compliance.exporting import export, read_lines, run
 from tests.support.races import at_once
 

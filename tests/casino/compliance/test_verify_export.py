@@ -13,8 +13,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from casino.compliance.export import signing
-from casino.compliance.journal import chain
 from casino.compliance.verify import shelf
+from casino.journal import chain
 from games.engine.builtin import BUILT_IN
 from tests.casino.compliance.exporting import (
     export,

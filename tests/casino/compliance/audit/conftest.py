@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from casino.compliance.journal import sequencer
+from casino.journal import sequencer
 from tests.support.rounds import deal_round, finish_round, seated
 
 

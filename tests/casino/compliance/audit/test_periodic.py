@@ -4,10 +4,10 @@ from django.db import connection
 from django.db.models import F
 
 from casino.compliance import audit
-from casino.compliance.alerts import open_alerts
 from casino.compliance.audit import recent, rows
-from casino.compliance.journal import sequencer
 from casino.compliance.models import AuditProgress
+from casino.core.alerts import open_alerts
+from casino.journal import sequencer
 from games.models import Event
 from tests.casino.compliance.audit.tampering import altered, edited, names, run_sql
 from tests.support import bulk

@@ -5,8 +5,8 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 
 from casino.compliance import audit
-from casino.compliance.journal import sequencer
-from casino.compliance.models import DailyReturn, DailyTotal
+from casino.journal import sequencer
+from casino.journal.models import DailyReturn, DailyTotal
 from games import rebuild
 from games.models import Event, HandSummary, StreamHead
 from tests.casino.compliance.audit.tampering import altered, deleted

@@ -7,9 +7,10 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import F
 
+from casino.accounts.models import StaffAction
 from casino.compliance import audit
-from casino.compliance.models import DailyReturn, DailyTotal, JournalRecord, StaffAction
-from casino.db import triggers
+from casino.core.db import triggers
+from casino.journal.models import DailyReturn, DailyTotal, JournalRecord
 from fairness import seeds, vault
 from fairness.models import Commitment, Reveal, SeedPair
 from games.models import (

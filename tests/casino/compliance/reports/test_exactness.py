@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from datetime import timedelta
 
 from casino.compliance import reports
-from casino.compliance.journal import sequencer
-from casino.compliance.periods import Period
-from casino.compliance.totals import start_of
+from casino.core.periods import Period
+from casino.journal import sequencer
+from casino.journal.totals import start_of
 from games import store
 from games.models import HandSummary
 from tests.support.rounds import deal_round, finish_round, seated

@@ -7,14 +7,15 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from casino.compliance import reports, totals
-from casino.compliance.alerts import open_alerts
-from casino.compliance.periods import Period
+from casino.accounts.actors import CONSOLE
+from casino.compliance import reports
 from casino.compliance.reports import bands, returns
-from casino.compliance.totals import Returns
-from casino.errors import Refusal
+from casino.core.alerts import open_alerts
+from casino.core.errors import Refusal
+from casino.core.periods import Period
+from casino.journal import totals
+from casino.journal.totals import Returns
 from casino.operations import alerts
-from casino.operations.actors import CONSOLE
 from games.analysis.figures import published_figures
 from games.engine.builtin import BUILT_IN
 from tests.support import bulk

@@ -1,0 +1,63 @@
+"""Who acts, what each role may do, and the record of what was done."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic_core import to_jsonable_python
+
+from casino.accounts.models import ApiKey, Role, StaffAction, User
+from casino.core.errors import Forbidden, Invalid
+
+MAX_REASON_LENGTH = 1000
+
+Right = Literal["read", "export", "protect", "manage"]
+
+# `protect` covers what only ever restricts a player or helps them back in; `manage` is everything else.
+RIGHTS: dict[str, tuple[Right, ...]] = {
+    Role.OPERATOR: ("read", "export", "protect", "manage"),
+    Role.SUPPORT: ("read", "protect"),
+    Role.COMPLIANCE: ("read", "export"),
+}
+
+
+@dataclass(frozen=True)
+class Actor:
+    id: str
+    role: str
+
+    @classmethod
+    def of(cls, who: User | ApiKey) -> "Actor":
+        return cls(f"{'key' if isinstance(who, ApiKey) else 'staff'}:{who.id}", who.role)
+
+    def may(self, right: Right) -> bool:
+        return right in RIGHTS.get(self.role, ())
+
+    def require(self, right: Right) -> None:
+        if not self.may(right):
+            raise Forbidden(f"The {self.role} role may not do this.")
+
+    def record(
+        self, action: str, subject: str, *, reason: str = "", before: object = None, after: object = None
+    ) -> None:
+        """Call it in the transaction that makes the change."""
+        check_reason(reason, required=False)
+        StaffAction.objects.create(
+            actor=self.id,
+            role=self.role,
+            action=action,
+            subject=subject,
+            reason=reason,
+            before=to_jsonable_python(before),
+            after=to_jsonable_python(after),
+        )
+
+
+CONSOLE = Actor("console", Role.OPERATOR)
+
+
+def check_reason(reason: str, *, required: bool = True, field: str = "reason") -> None:
+    if required and not reason.strip():
+        raise Invalid(field, "Give a reason.")
+    if len(reason) > MAX_REASON_LENGTH or re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]", reason):
+        raise Invalid(field, f"A reason is up to {MAX_REASON_LENGTH} characters, without control characters.")

@@ -1,0 +1,104 @@
+import unicodedata
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+from wallet.sql import new_id
+
+
+class Role(models.TextChoices):
+    PLAYER = "player"
+    OPERATOR = "operator"
+    SUPPORT = "support"
+    COMPLIANCE = "compliance"
+
+
+def name_key(username: str) -> str:
+    """Names that differ only in case or in Unicode form are the same name."""
+    return unicodedata.normalize("NFKC", username).casefold()
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username_key=name_key(username or ""))
+
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        """For `createsuperuser`: an operator, on the record like any other."""
+        from casino.accounts import actors, users
+
+        return users.add_staff(users.new_user(username, password, role=Role.OPERATOR), by=actors.CONSOLE)
+
+
+class User(AbstractBaseUser):
+    """A player or a member of staff. The other apps know a player by `id` alone. A username never changes."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=new_id, editable=False)
+    username = models.CharField(max_length=64, unique=True)
+    username_key = models.TextField(unique=True, editable=False)
+    role = models.CharField(max_length=16, choices=Role, default=Role.PLAYER)
+    date_of_birth = models.DateField(null=True)
+    external_id = models.CharField(max_length=255, null=True, unique=True)
+    is_active = models.BooleanField(default=True, help_text="For staff. A player is suspended in the wallet.")
+    created_at = models.DateTimeField(default=timezone.now)
+    failed_logins = models.IntegerField(default=0)
+    locked_until = models.DateTimeField(null=True)
+
+    objects = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.username_key = name_key(self.username)
+        super().save(*args, **kwargs)
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != Role.PLAYER
+
+
+class Token(models.Model):
+    """A player's bearer token, or the single-use code of a launch URL. Only its SHA-256 is kept."""
+
+    class Kind(models.TextChoices):
+        BEARER = "bearer"
+        LAUNCH = "launch"
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    player = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    kind = models.CharField(max_length=8, choices=Kind)
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField(db_index=True)
+
+
+class ApiKey(models.Model):
+    """Only the key's SHA-256 is kept. A revoked key stays, since staff actions name it."""
+
+    ROLES = (Role.OPERATOR, Role.COMPLIANCE)
+
+    id = models.CharField(primary_key=True, max_length=32, default=new_id, editable=False)
+    name = models.CharField(max_length=80)
+    role = models.CharField(max_length=16, choices=[(role.value, role.label) for role in ROLES])
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Authenticator(models.Model):
+    """A member of staff's TOTP app. Its secret is encrypted like a server seed."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=new_id, editable=False)
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    sealed_secret = models.TextField()
+    last_step = models.BigIntegerField(help_text="The time step of the last code, so that each works once.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        app_label = "backoffice"

@@ -1,0 +1,85 @@
+"""Player tokens, launch codes and API keys: random, shown once, and stored as hashes."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from casino.accounts.models import ApiKey, Token
+from wallet import sql
+
+KEY_PREFIX = "key_"
+LAUNCH_CODE_LIFE = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Session:
+    """A player who has shown a token."""
+
+    player: str
+    digest: str
+    started_at: datetime
+    expires_at: datetime
+
+
+def issue(player: str) -> tuple[str, datetime]:
+    return _issue(player, Token.Kind.BEARER, "player_", timedelta(hours=settings.CASINO_TOKEN_HOURS))
+
+
+def issue_launch_code(player: str) -> str:
+    return _issue(player, Token.Kind.LAUNCH, "launch_", LAUNCH_CODE_LIFE)[0]
+
+
+def redeem_launch_code(code: str) -> str | None:
+    """The code's player. Of any number of callers, one gets it."""
+    rows = sql.query(
+        "DELETE FROM players_token WHERE digest = %s AND kind = 'launch' AND expires_at > %s RETURNING player_id",
+        [digest_of(code), timezone.now()],
+    )
+    return rows[0][0] if rows else None
+
+
+def find_session(token: str) -> Session | None:
+    digest = digest_of(token)
+    rows = sql.query(
+        "SELECT player_id, created_at, expires_at FROM players_token WHERE digest = %s AND kind = 'bearer'",
+        [digest],
+    )
+    sessions = (Session(player, digest, sql.moment(start), sql.moment(end)) for player, start, end in rows)
+    return next((session for session in sessions if session.expires_at > timezone.now()), None)
+
+
+def end_session(session: Session) -> None:
+    Token.objects.filter(digest=session.digest).delete()
+
+
+def revoke_all(player: str) -> int:
+    return Token.objects.filter(player=player).delete()[0]
+
+
+def delete_expired() -> None:
+    Token.objects.filter(expires_at__lte=timezone.now()).delete()
+
+
+def new_key(name: str, role: str) -> tuple[ApiKey, str]:
+    secret = KEY_PREFIX + secrets.token_hex(32)
+    return ApiKey.objects.create(name=name, role=role, digest=digest_of(secret)), secret
+
+
+def find_key(secret: str) -> ApiKey | None:
+    return ApiKey.objects.filter(digest=digest_of(secret), revoked_at=None).first()
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _issue(player: str, kind: str, prefix: str, life: timedelta) -> tuple[str, datetime]:
+    secret, now = prefix + secrets.token_hex(32), timezone.now()
+    Token.objects.create(
+        digest=digest_of(secret), player_id=player, kind=kind, created_at=now, expires_at=now + life
+    )
+    return secret, now + life

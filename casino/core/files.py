@@ -1,0 +1,26 @@
+"""Reading the files that people hand to commands, as editors and shells save them."""
+
+import codecs
+from pathlib import Path
+
+from casino.core.errors import Invalid, TooLarge
+
+
+def read_text(path: str | Path, *, max_bytes: int) -> str:
+    """A whole small file. Windows tools add a BOM, and some write UTF-16."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(2 * max_bytes + 3)
+    except OSError as error:
+        raise Invalid("file", f"Cannot read {path}: {error.strerror}.") from None
+    encoding = encoding_of(data)
+    if len(data) > (2 * max_bytes + 2 if encoding == "utf-16" else max_bytes):
+        raise TooLarge(f"{path} is over {max_bytes // 1024} KiB.")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        raise Invalid("file", f"{path} is not UTF-8 text.") from None
+
+
+def encoding_of(first_bytes: bytes) -> str:
+    return "utf-16" if first_bytes.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"

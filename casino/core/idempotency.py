@@ -1,0 +1,122 @@
+"""`Idempotency-Key`: the answer is stored in the command's own transaction, so both happen or neither."""
+
+import hashlib
+import hmac
+import json
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, connection
+from django.http import HttpRequest
+from django.utils import timezone
+
+from casino.core.errors import IdempotencyKeyReused, Invalid
+from casino.core.models import RememberedAnswer
+from fairness import vault
+from games import clock
+from wallet import sql
+
+HEADER = "Idempotency-Key"
+MAX_KEY_LENGTH = 255
+KEPT_FOR = timedelta(days=31)
+
+_CLAIM = (
+    "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) VALUES (%s, %s, %s, %s)"
+    " ON CONFLICT (id) DO NOTHING RETURNING 1"
+)
+_with_sorted_keys = json.JSONEncoder(sort_keys=True).encode
+
+
+def key_of(request: HttpRequest, *, required: bool) -> str | None:
+    header: str | None = request.META.get("HTTP_IDEMPOTENCY_KEY")
+    if header is None:
+        if required:
+            raise Invalid(
+                HEADER, f"This route needs an {HEADER} header, which becomes the transfer's reference."
+            )
+        return None
+    try:
+        key = header.encode("latin-1").decode()
+    except UnicodeError:
+        key = header
+    if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
+        raise Invalid(HEADER, f"An {HEADER} is 1 to {MAX_KEY_LENGTH} printable characters.")
+    return key
+
+
+def fingerprint_of(request: HttpRequest, body: bytes) -> str:
+    """The same for the same JSON, however it is spaced or ordered."""
+    message = _with_sorted_keys([request.method, request.path, json.loads(body)])
+    return hmac.new(settings.SECRET_KEY.encode(), message.encode(), "sha256").hexdigest()
+
+
+def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -> tuple[bytes, bool]:
+    """Run the command in a transaction, unless it has run before. Returns the answer, and whether it is an old one.
+
+    A twin request waits on the new row until this one commits or is refused.
+    """
+    # Inside another transaction, what a repeated command had begun would not be rolled back.
+    assert not connection.in_atomic_block
+    row_id = _row_id(scope, key)
+    try:
+        return clock.transact(partial(_claim_and_run, row_id, fingerprint, command)), False
+    except _Taken:
+        first = RememberedAnswer.objects.filter(id=row_id).first()
+    if first is None:
+        # It expired between the two statements.
+        return once(scope, key, fingerprint, command)
+    if first.fingerprint != fingerprint:
+        raise IdempotencyKeyReused(f"This {HEADER} was used for a different request. Send a new one.")
+    return vault.unseal(first.sealed_answer), True
+
+
+def claim(scope: str, key: str) -> bool:
+    """Whether the key is new, where no answer may be remembered. Call it first in the transaction."""
+    return bool(sql.query(_CLAIM, [_row_id(scope, key), "", vault.seal(b""), timezone.now()]))
+
+
+class _Taken(Exception):
+    """The key has been used."""
+
+
+def _claim_and_run(row_id: str, fingerprint: str, command: Callable[[], bytes]) -> bytes:
+    require_claim = sql.require_later(_CLAIM, [row_id, fingerprint, "", timezone.now()], otherwise=_Taken)
+    try:
+        answer = command()
+    except (DatabaseError, InterfaceError):
+        raise
+    except Exception:
+        # A refusal may come before any statement, and yet the first request may have passed.
+        require_claim()
+        raise
+    require_claim()
+    sql.write_later(
+        sql.statement(
+            "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s", vault.seal(answer), row_id
+        )
+    )
+    return answer
+
+
+def _row_id(scope: str, key: str) -> str:
+    return hashlib.sha256(f"{scope}\n{key}".encode()).hexdigest()
+
+
+def delete_expired() -> None:
+    expired = RememberedAnswer.objects.filter(at__lt=timezone.now() - KEPT_FOR)
+    # In small steps, so that play never waits long behind it.
+    while RememberedAnswer.objects.filter(id__in=expired.values("id")[:1000]).delete()[0]:
+        pass
+
+
+def reseal_all() -> int:
+    """Encrypt every remembered answer under the first key."""
+    count, last = 0, ""
+    while rows := list(RememberedAnswer.objects.filter(id__gt=last).order_by("id")[:500]):
+        for row in rows:
+            row.sealed_answer = vault.reseal(row.sealed_answer)
+        RememberedAnswer.objects.bulk_update(rows, ["sealed_answer"])
+        count, last = count + len(rows), rows[-1].id
+    return count

@@ -1,0 +1,45 @@
+from django.db import models
+from django.db.models import Q
+
+
+class RememberedAnswer(models.Model):
+    """The first answer to a request that had an `Idempotency-Key`. It may hold cards or a token, so it is sealed."""
+
+    id = models.CharField(primary_key=True, max_length=64, help_text="SHA-256 of the caller and the key.")
+    fingerprint = models.CharField(max_length=64)
+    sealed_answer = models.TextField(default="")
+    at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        app_label = "api"
+
+
+class Alert(models.Model):
+    """Something that staff must look into. It stays open until one of them acknowledges it."""
+
+    class Kind(models.TextChoices):
+        AUDIT = "audit"
+        RTP = "rtp", "Return to player"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    subject = models.CharField(max_length=255, help_text="The row or the bet that it is about.")
+    detail = models.TextField()
+    raised_at = models.DateTimeField()
+    last_seen_at = models.DateTimeField()
+    times_seen = models.BigIntegerField(default=1)
+    acknowledged_at = models.DateTimeField(null=True)
+    acknowledged_by = models.CharField(max_length=48, default="")
+    note = models.TextField(default="")
+
+    class Meta:
+        app_label = "compliance"
+        constraints = [
+            models.UniqueConstraint(
+                name="one_open_alert_a_subject",
+                fields=["kind", "subject"],
+                condition=Q(acknowledged_at__isnull=True),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.detail}"

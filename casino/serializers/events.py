@@ -1,0 +1,52 @@
+"""Events as clients get them. A stored event holds no hidden card, so every reader gets the same."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from casino.accounts.names import usernames
+from games.models import Event
+
+# A checkpoint repeats the table's whole state for replay. Clients get its number, so that they see no gap.
+WITHOUT_DATA = "checkpoint"
+
+
+class EventView(TypedDict):
+    """`number` counts a table's events, or a solo hand's, from 1 without gaps. `type` decides the `data`."""
+
+    number: int
+    type: str
+    hand: str | None
+    at: datetime
+    data: dict[str, Any]
+
+
+def event_views(events: Sequence[Event]) -> list[EventView]:
+    views = [
+        EventView(
+            number=event.number,
+            type=event.type,
+            hand=event.hand,
+            at=event.at,
+            data={} if event.type == WITHOUT_DATA else json.loads(event.data),
+        )
+        for event in events
+    ]
+    mentions = [mention for view in views for mention in _mentions_of_players(view["data"])]
+    names = usernames(mention["player"] for mention in mentions)
+    for mention in mentions:
+        mention["player"] = names[mention["player"]]
+    return views
+
+
+def _mentions_of_players(value: object) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        if isinstance(value.get("player"), str):
+            yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _mentions_of_players(item)

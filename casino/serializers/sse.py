@@ -1,0 +1,30 @@
+"""The Server-Sent Events format, and how a view hands an open stream to the server."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic_core import to_json
+
+from casino.serializers.events import event_views
+from games.models import Event
+
+MEDIA_TYPE = "text/event-stream"
+OPENING = b"retry: 1000\n\n"
+KEEP_ALIVE = b": keep-alive\n\n"
+
+# A server that can hold streams open puts a list under this WSGI key, and a view adds its `Subscription`.
+SUBSCRIPTIONS = "casino.subscriptions"
+
+
+@dataclass(frozen=True)
+class Subscription:
+    """The table was at `version` when the reader, who has the events through `after`, was let in."""
+
+    slug: str
+    after: int
+    version: int
+
+
+def frames(events: Sequence[Event]) -> list[bytes]:
+    """They have no `event:` field, since `EventSource.onmessage` sees only unnamed events."""
+    return [b"id: %d\ndata: %s\n\n" % (view["number"], to_json(view)) for view in event_views(events)]

@@ -1,0 +1,165 @@
+"""A table as one reader may see it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NotRequired
+
+from django.utils import timezone
+from typing_extensions import TypedDict
+
+from casino.accounts.names import usernames
+from casino.serializers.hands import HandView, stored_hand_views
+from fairness import seeds
+from fairness.seeds import Seeds
+from games.engine.documents import rake_lines
+from games.engine.hand_state import Spot
+from games.engine.stakes import Limit, Stake
+from games.engine.table import terms_token
+from games.engine.table_config import Clocks, Mode, TableStatus
+from games.engine.table_state import Phase, Seat, Table
+from games.store import Stream
+
+
+class ExtraSpotView(TypedDict):
+    seat: int
+    bets: dict[str, int]
+
+
+class TableSeat(TypedDict):
+    """`bets` is what the seat has on the felt, or null. `offer` is its standing offer to bank, in cents."""
+
+    seat: int
+    player: str
+    you: bool
+    bets: dict[str, int] | None
+    offer: NotRequired[int | None]
+    extra_spots: NotRequired[list[ExtraSpotView]]
+
+
+class TableFairness(TypedDict):
+    server_seed_hash: str
+    next_server_seed_hash: str
+    nonce: int
+
+
+class TableBank(TypedDict):
+    seat: int
+    amount: int
+
+
+class TableView(TypedDict):
+    """Fields from `seat_count` on are a live table's, and those from `rake` on the card room's.
+
+    While a round has a bet, players see the terms that it was opened under. Send `terms` with a bet, and it is
+    refused if anything that it depends on has changed.
+    """
+
+    slug: str
+    name: str
+    ruleset: str
+    mode: Mode
+    currency: str
+    status: TableStatus
+    limits: dict[str, Limit]
+    max_payout: int | None
+    advice: bool
+    min_cycle: float
+    terms: str
+    seat_count: NotRequired[int]
+    clocks: NotRequired[Clocks]
+    seed_rounds: NotRequired[int]
+    phase: NotRequired[Phase]
+    deadline: NotRequired[datetime | None]
+    server_time: NotRequired[datetime]
+    version: NotRequired[int]
+    seats: NotRequired[list[TableSeat]]
+    hand: NotRequired[HandView | None]
+    fairness: NotRequired[TableFairness]
+    rake: NotRequired[list[dict[str, int]]]
+    min_bank: NotRequired[int]
+    max_spots: NotRequired[int]
+    bank: NotRequired[TableBank | None]
+
+
+def table_view(stream: Stream, viewer: str | None, *, latest: bool = False) -> TableView:
+    return table_views([stream], viewer, latest=latest)[0]
+
+
+def table_views(streams: Sequence[Stream], viewer: str | None, *, latest: bool = False) -> list[TableView]:
+    """With `latest`, the operator's newest settings are shown even where they wait for the next round."""
+    live = [stream for stream in streams if stream.table.config.mode == "live"]
+    seeds_by_stream = seeds.read_many([stream.id for stream in live]) if live else {}
+    names = usernames(seat.player for stream in live for seat in stream.table.seats)
+    hands = stored_hand_views([stream.table.hand for stream in live if stream.table.hand], viewer)
+    hand_by_table = {hand["table"]: hand for hand in hands}
+    views = [_settings(stream.table, latest) for stream in streams]
+    for view, stream in zip(views, streams, strict=True):
+        if view["mode"] == "live":
+            _add_play(view, stream, viewer, names, seeds_by_stream[stream.id])
+            view["hand"] = hand_by_table.get(view["slug"])
+    return views
+
+
+def _settings(table: Table, latest: bool) -> TableView:
+    config, terms = table.config, table.config if latest else table.terms
+    view = TableView(
+        slug=config.slug,
+        name=config.name,
+        ruleset=terms.ruleset,
+        mode=config.mode,
+        currency=config.currency,
+        status=config.status,
+        limits=terms.limits,
+        max_payout=terms.max_payout,
+        advice=config.advice,
+        min_cycle=terms.min_cycle,
+        terms=terms_token(table),
+    )
+    if config.mode == "live":
+        view.update(
+            {"seat_count": config.seat_count, "clocks": terms.clocks, "seed_rounds": config.seed_rounds}
+        )
+    if terms.min_bank is not None:
+        view.update(
+            {"rake": rake_lines(terms.rake), "min_bank": terms.min_bank, "max_spots": terms.max_spots}
+        )
+        view["bank"] = TableBank(seat=table.bank.seat, amount=table.bank.amount) if table.bank else None
+    return view
+
+
+def _add_play(
+    view: TableView, stream: Stream, viewer: str | None, names: Mapping[str, str], seed: Seeds
+) -> None:
+    table = stream.table
+    view.update(
+        {
+            "phase": table.phase,
+            "deadline": table.deadline,
+            "server_time": timezone.now(),
+            "version": stream.version,
+            "seats": [_seat(table, seat, viewer, names, banked="min_bank" in view) for seat in table.seats],
+            "fairness": TableFairness(
+                server_seed_hash=seed.server_seed_hash,
+                next_server_seed_hash=seed.next_server_seed_hash,
+                nonce=seed.nonce,
+            ),
+        }
+    )
+
+
+def _seat(
+    table: Table, seat: Seat, viewer: str | None, names: Mapping[str, str], *, banked: bool
+) -> TableSeat:
+    spots: Sequence[Spot | Stake] = seat.stakes
+    if table.phase == "playing" and table.hand:
+        spots = [spot for spot in table.hand.spots if spot.player == seat.player]
+    view = TableSeat(
+        seat=seat.number,
+        player=names[seat.player],
+        you=seat.player == viewer,
+        bets=next((spot.bets for spot in spots if not spot.blind), None),
+    )
+    if banked:
+        view["offer"] = seat.offer.amount if seat.offer else None
+        view["extra_spots"] = [ExtraSpotView(seat=spot.seat, bets=spot.bets) for spot in spots if spot.blind]
+    return view

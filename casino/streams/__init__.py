@@ -1,0 +1,1 @@
+"""Server-Sent Events: the open streams of live tables."""

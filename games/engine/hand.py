@@ -91,7 +91,7 @@ def offered_actions(rules: RuleSet, hand: Hand, spot: Spot, available: int) -> l
     return [
         action
         for action in street.actions
-        if _decision(rules, spot, street, action).held - spot.held <= available
+        if decision_for(rules, spot, street, action).held - spot.held <= available
     ]
 
 
@@ -108,7 +108,7 @@ def act(
     if chosen is None:
         legal = ", ".join(current.actions)
         raise IllegalAction(f"{action[:20]!r} is not allowed on the {street} street. Choose from: {legal}.")
-    decision = _decision(dealing.rules, spot, current, chosen)
+    decision = decision_for(dealing.rules, spot, current, chosen)
     if (needed := decision.held - spot.held) > available:
         raise CannotAffordRaise(action, needed, available)
     return _and_move_on(dealing, hand, [decision])
@@ -118,7 +118,7 @@ def time_out(dealing: Dealing, hand: Hand) -> list[HandEvent]:
     """End the street: the table checks for whoever has not decided if it can, and otherwise folds."""
     street = dealing.rules.street(hand.street)
     decisions: list[HandEvent] = [
-        _decision(dealing.rules, spot, street, street.otherwise, timed_out=True)
+        decision_for(dealing.rules, spot, street, street.otherwise, timed_out=True)
         for spot in waiting_on(dealing.rules, hand)
     ]
     return _and_move_on(dealing, hand, decisions)
@@ -177,9 +177,10 @@ def _must_decide(spot: Spot, street: Street) -> bool:
     return not (decided or spot.blind or spot.folded or street.bet in spot.bets)
 
 
-def _decision(
+def decision_for(
     rules: RuleSet, spot: Spot, street: Street, action: Action, timed_out: bool = False
 ) -> DecisionMade:
+    """Return the event for an action, with its bet and hold. The caller checks that the action is allowed."""
     if action not in MULTIPLE_OF:
         return DecisionMade(spot.seat, street.name, action, timed_out, bet=None, amount=0, held=spot.held)
     ante = spot.bets["ante"]

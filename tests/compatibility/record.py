@@ -57,6 +57,30 @@ def play_live(casino, slug, player, sleeper):
     casino.operator.post(f"/operator/tables/{slug}/seeds/rotate", WHY)
 
 
+def leave_a_round_open(casino):
+    """A live round on the flop, in which one player has raised and the other has still to decide."""
+    slug = "main-floor"
+    casino.operator.patch(f"/operator/tables/{slug}", {"clocks": CLOCKS | {"betting": 10, "decision": 300}})
+    raiser, thinker = casino.register("raiser"), casino.register("thinker")
+    for seated in (raiser, thinker):
+        seated.sit(slug)
+    for seated in (raiser, thinker):
+        seated.bet(slug)
+    wait_until(lambda: raiser.table(slug)["phase"] == "playing")
+    hand = raiser.table(slug)["hand"]
+    raiser.act(hand, "bet_4x")
+    thinker.act(hand, "check")
+    return wait_until(lambda: (seen := thinker.table(slug)["hand"])["street"] == "flop" and seen)
+
+
+def remembered_answer(player):
+    request = {"table": "ultimate-solo", "bets": {"ante": 700}}
+    answer = player.post("/hands", request, key="remembered deal")
+    player.finish(answer)
+    player.post("/seeds/rotate")
+    return {"request": request, "key": "remembered deal", "answer": answer}
+
+
 def play(casino):
     """Returns the facts that a later release is checked against."""
     player, sleeper, absent = (casino.register(name) for name in ("regular", "sleeper", "absent"))
@@ -74,6 +98,7 @@ def play(casino):
         sleeper.refused("POST", "/hands", {"table": "ultimate-solo", "bets": {"ante": 100}})[1] == "excluded"
     )
 
+    remembered = remembered_answer(casino.register("repeater"))
     hands = [f"/operator/hands/{hand['id']}" for hand in casino.operator.all("/operator/hands")]
     paths = [f"{hand}{part}" for hand in hands for part in ("", "/events", "/proof")]
     paths += [f"/operator/players/{who.id}{part}" for who in (player, sleeper) for part in ("", "/entries")]
@@ -82,7 +107,9 @@ def play(casino):
         "operator_key": casino.operator.token,
         "deposit": deposit,
         "answers": {path: casino.operator.get(path) for path in paths},
+        "remembered": remembered,
         "open_hand": absent.deal(),
+        "open_round": leave_a_round_open(casino),
     }
 
 

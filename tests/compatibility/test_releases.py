@@ -5,10 +5,14 @@ import zipfile
 
 import pytest
 
-from casino.api import openapi, urls  # noqa: F401  (`urls` registers the routes)
+from casino.api import (
+    openapi,
+    urls,  # noqa: F401  (`urls` registers the routes)
+)
 from tests.compatibility import release
 from tests.compatibility.growth import lost_from_answer, lost_from_schema
 from tests.support.api import PASSWORD, Casino, Player, own_seat
+from tests.support.children import wait_until
 
 pytestmark = pytest.mark.parametrize("folder", sorted(release.RELEASES.iterdir()), ids=lambda path: path.name)
 
@@ -33,11 +37,17 @@ def test_the_database_export_and_proofs_open_whole(folder, database, tmp_path):
     known, export = release.read_json(folder / f"{database}-known.json.gz"), folder / f"{database}-export.zip"
     with release.server_on(database, tmp_path) as server:
         release.restore(server, release.read(folder / f"{database}.sql.gz"))
+        # Or the recorded answers would expire a month after the release.
+        release.restore(server, "UPDATE api_rememberedanswer SET at = CURRENT_TIMESTAMP")
         for command in ("setup", "audit", "rebuild"):
             succeed(server, command)
         with server:
             casino = Casino.at(server.url, known["operator_key"])
             check_history(casino, known)
+            # The earliest recording has neither.
+            if "remembered" in known:
+                repeat_request(casino, **known["remembered"])
+                finish_round(casino, known["open_round"])
             play_on(casino, known)
         succeed(server, "audit")
         succeed(server, "export", "--out", "later")
@@ -52,6 +62,25 @@ def check_history(casino, known):
     proofs = [answer for path, answer in known["answers"].items() if path.endswith("/proof")]
     assert len({proof["ruleset"]["slug"] for proof in proofs}) >= 6
     assert all(casino.public.post("/verify", proof)["valid"] for proof in proofs)
+
+
+def repeat_request(casino, request, key, answer):
+    player = log_in(casino, "repeater")
+    before = player.wallet
+    response = player.send("POST", "/hands", request, key=key)
+    assert (response.json(), response.headers["Idempotent-Replayed"]) == (answer, "true")
+    assert player.wallet == before
+
+
+def finish_round(casino, recorded):
+    """The round goes on from the flop, with the cards that were dealt, and frees both players' money."""
+    players = [log_in(casino, name) for name in ("thinker", "raiser")]
+    path = f"/hands/{recorded['id']}"
+    wait_until(lambda: players[0].finish(players[0].get(path))["status"] == "settled")
+    hand = players[0].get(path)
+    assert (own_seat(hand)["cards"], hand["board"][:3]) == (own_seat(recorded)["cards"], recorded["board"])
+    assert [player.wallet["held"] for player in players] == [0, 0]
+    wait_until(lambda: players[0].table()["phase"] == "waiting")
 
 
 def play_on(casino, known):

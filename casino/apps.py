@@ -1,22 +1,21 @@
-import threading
 from typing import Any
 
 from django.apps import AppConfig, apps
-from django.db import connections
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+
+from casino.core.db import indexes, timeouts, triggers
 
 
 class CasinoConfig(AppConfig):
     name = "casino"
 
     def ready(self) -> None:
-        # Each statement looks its connection up. No coroutine has one, so asgiref's slower store is not needed.
-        connections._connections = threading.local()  # type: ignore[attr-defined]
-        # SQLite drops a table's triggers whenever a migration rebuilds it.
-        post_migrate.connect(_install_triggers, sender=apps.get_app_config("compliance"))
+        connection_created.connect(timeouts.apply)
+        post_migrate.connect(_finish_schema, sender=apps.get_app_config("compliance"))
 
 
-def _install_triggers(**_: Any) -> None:
-    from casino.core.db import triggers
-
+def _finish_schema(**_: Any) -> None:
+    # SQLite drops a table's triggers whenever a migration rebuilds it.
     triggers.install()
+    indexes.drop_pattern_indexes()

@@ -20,6 +20,7 @@ CASINO_THREADS = environment.whole_number("CASINO_THREADS", 4, least=1)
 CASINO_LOG_JSON = environment.switch("CASINO_LOG_JSON", not os.isatty(2))
 CASINO_LOG_REQUESTS = environment.switch("CASINO_LOG_REQUESTS", False)
 REDIS_URL = environment.redis_url()
+CASINO_POOLER = environment.pooler()
 DATABASES = {"default": environment.database()}
 DEBUG = environment.switch("CASINO_DEBUG", False)
 ALLOWED_HOSTS = environment.items("CASINO_ALLOWED_HOSTS", "*")

@@ -1,7 +1,7 @@
 """The life of a server seed: committed, active, revealed. An owner is a player or a table."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -17,8 +17,6 @@ from fairness.shuffle import commitment, shuffle
 
 MAX_AGE = timedelta(hours=24)
 
-# Both of the project's database backends add `fetch` and `fetch_later`.
-_database: Any = connection
 _COLUMNS = (
     "owner, server_seed_hash, next_server_seed_hash, client_seed, nonce, in_use, rotation_asked, sealed_seed"
 )
@@ -65,30 +63,22 @@ def create(owner: str, now: datetime) -> None:
 
 def check_key() -> None:
     """Raise `WrongKey` if the configured keys cannot open the stored seeds."""
-    for seeds in _fetch(f"SELECT {_COLUMNS} FROM fairness_seedpair LIMIT 1", []):
+    for seeds in _select("LIMIT 1"):
         seeds.check_key()
 
 
 def read(owner: str) -> Seeds:
-    return read_many([owner])[owner]
+    return _select("WHERE owner = %s", owner)[0]
 
 
 def read_many(owners: Sequence[str]) -> dict[str, Seeds]:
-    rows = _fetch(f"SELECT {_COLUMNS} FROM fairness_seedpair WHERE owner {_one_of(owners)}", owners)
-    return {seeds.owner: seeds for seeds in rows}
+    rows = SeedPair.objects.filter(owner__in=owners).values_list(*_COLUMNS.split(", "))
+    return {row[0]: Seeds(*row) for row in rows}
 
 
 def lock(owner: str) -> Seeds:
-    return lock_later(owner)()
-
-
-def lock_later(owner: str) -> Callable[[], Seeds]:
-    """Take the lock just ahead of the transaction's next statement, in the same round trip."""
     for_update = " FOR UPDATE" if connection.features.has_select_for_update else ""
-    rows = _database.fetch_later(
-        f"SELECT {_COLUMNS} FROM fairness_seedpair WHERE owner = %s{for_update}", [owner]
-    )
-    return lambda: Seeds(*rows()[0])
+    return _select(f"WHERE owner = %s{for_update}", owner)[0]
 
 
 def choose_client_seed(owner: str, client_seed: str | None) -> str:
@@ -98,24 +88,15 @@ def choose_client_seed(owner: str, client_seed: str | None) -> str:
     return _update(owner, "client_seed = %s", client_seed)[0].client_seed
 
 
-def draw_later(owner: str, client_seed: str | None) -> Callable[[], tuple[Seeds, int]]:
-    """Take a free seed and its next nonce for one hand, in a single step. It stays locked until the commit.
-
-    This happens just ahead of the transaction's next statement, in the same round trip.
-    """
-    rows = _database.fetch_later(
+def draw(owner: str, client_seed: str | None) -> tuple[Seeds, int]:
+    """Take a free seed and its next nonce for one hand, in a single step. It stays locked until the commit."""
+    for seeds in _fetch(
         "UPDATE fairness_seedpair SET in_use = TRUE, nonce = nonce + 1, client_seed = COALESCE(%s, client_seed)"
         f" WHERE owner = %s AND NOT in_use RETURNING {_COLUMNS}",
         [client_seed, owner],
-    )
-
-    def drawn() -> tuple[Seeds, int]:
-        for row in rows():
-            seeds = Seeds(*row)
-            return seeds, seeds.nonce - 1
-        raise SeedInUse
-
-    return drawn
+    ):
+        return seeds, seeds.nonce - 1
+    raise SeedInUse
 
 
 def reserve(owner: str) -> Seeds:
@@ -129,7 +110,7 @@ def count_deal(owner: str) -> Seeds:
 
 def release(seeds: Seeds, now: datetime, *, max_hands: int | None = None) -> Reveal | None:
     """The hand of these locked seeds is over. Rotate if that was asked for meanwhile, or after `max_hands`."""
-    _database.fetch_later("UPDATE fairness_seedpair SET in_use = FALSE WHERE owner = %s", [seeds.owner])
+    _update(seeds.owner, "in_use = FALSE")
     worn_out = max_hands is not None and seeds.nonce >= max_hands
     reason = seeds.rotation_asked or (Reveal.Reason.ROUNDS if worn_out else "")
     return rotate(seeds.owner, reason, now) if reason else None
@@ -183,11 +164,8 @@ def _aged(now: datetime) -> QuerySet[SeedPair]:
 
 def revealed(server_seed_hashes: Iterable[str]) -> dict[str, str]:
     """Those of these seeds that are public, by their hash."""
-    hashes = list(set(server_seed_hashes))
-    sql = (
-        f"SELECT server_seed_hash, server_seed FROM fairness_reveal WHERE server_seed_hash {_one_of(hashes)}"
-    )
-    return dict(_database.fetch(sql, hashes)) if hashes else {}
+    reveals = Reveal.objects.filter(server_seed_hash__in=set(server_seed_hashes))
+    return dict(reveals.values_list("server_seed_hash", "server_seed"))
 
 
 def deck_of(owner: str, server_seed_hash: str, client_seed: str, nonce: int) -> tuple[str, ...]:
@@ -235,9 +213,12 @@ def _update(owner: str, changes: str, *values: Any) -> list[Seeds]:
     return _fetch(sql, [*values, owner])
 
 
+def _select(clauses: str, *values: Any) -> list[Seeds]:
+    return _fetch(f"SELECT {_COLUMNS} FROM fairness_seedpair {clauses}", values)
+
+
 def _fetch(sql: str, parameters: Sequence[Any]) -> list[Seeds]:
-    return [Seeds(*row) for row in _database.fetch(sql, parameters)]
-
-
-def _one_of(values: Sequence[str]) -> str:
-    return f"IN ({', '.join(['%s'] * len(values)) or 'NULL'})"
+    """Run plain SQL, since every deal and decision does, and the ORM has no `UPDATE ... RETURNING`."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return [Seeds(*row) for row in cursor.fetchall()]

@@ -1,9 +1,7 @@
 """What must happen even when nobody sends a request."""
 
-from django.utils import timezone
-
 from fairness import seeds
-from games import TICK_SECONDS, batches, clock
+from games import TICK_SECONDS, batches, clock, timekeeping
 
 
 def advance_tables() -> None:
@@ -16,7 +14,7 @@ def abandon_solo_hands() -> None:
 
 
 def rotate_aged_seeds() -> None:
-    now = timezone.now()
+    now = timekeeping.now()
     batches.for_each(
         seeds.aged_owners(now), "rotate the seed of", lambda owner: seeds.rotate_if_aged(owner, now)
     )

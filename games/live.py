@@ -12,6 +12,7 @@ from games.engine.table import Command, ExtraSpot
 from games.models import Seating, TableSummary
 from games.projections import table_stream
 from games.store import Stream
+from games.transactions import run_command
 from games.turn import Turn
 
 
@@ -19,16 +20,16 @@ def sit(*, player: str, table: str, seat: int | None = None) -> Stream:
     def work() -> Stream:
         stream = store.lock_table(table)
         # The lock on the player's account keeps them from sitting down at two tables at once.
-        turn = Turn.on(stream, clock.on_time(stream), newcomer=player)
+        turn = Turn.on(stream, clock.command_time(stream), newcomer=player)
         if (elsewhere := seat_of(player)) and elsewhere.table != table:
             for other in store.read([table_stream(elsewhere.table)]):
-                clock.on_time(other)
+                clock.command_time(other)
             raise AlreadySeated(elsewhere.table, elsewhere.seat)
         turn.run(partial(table_rules.sit, player=player, seat=seat))
         turn.save()
         return stream
 
-    return clock.transact(work)
+    return run_command(work)
 
 
 def leave(*, player: str, table: str) -> Stream:
@@ -102,11 +103,11 @@ def _run(table: str, prepare: Callable[[], Command]) -> Stream:
 
     def work() -> Stream:
         stream = store.lock_table(table)
-        now = clock.on_time(stream)
+        now = clock.command_time(stream)
         command = prepare()
         turn = Turn.on(stream, now)
         turn.run(command)
         turn.save()
         return stream
 
-    return clock.transact(work)
+    return run_command(work)

@@ -6,13 +6,11 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
-from django.utils import timezone
-
 from fairness import seeds
 from fairness.errors import SeedInUse
 from fairness.models import Reveal
 from fairness.shuffle import SCHEME
-from games import clock, rulesets, store, tables
+from games import clock, rulesets, store, tables, timekeeping
 from games.engine import hand as hands
 from games.engine import table as table_rules
 from games.engine.cards import Card
@@ -23,10 +21,11 @@ from games.engine.table_config import TableConfig
 from games.engine.table_state import Table
 from games.models import Participation
 from games.store import Stream
+from games.transactions import run_command
 from games.turn import Turn
 from games.visibility import SeenHand
-from wallet import sql
 from wallet.books import Books
+from wallet.ids import new_id
 
 T = TypeVar("T")
 
@@ -40,7 +39,6 @@ def deal(
     terms: str | None = None,
 ) -> SeenHand:
     def work() -> SeenHand:
-        drawn = seeds.draw_later(player, client_seed)
         config = tables.config_of(table)
         if config is None:
             raise store.no_such_table(table)
@@ -51,12 +49,12 @@ def deal(
         rules = rulesets.get(config.ruleset)
         stake = open_stake(rules, seat=1, player=player, bets=bets, limits=config.limits)
         try:
-            seed, nonce = drawn()
+            seed, nonce = seeds.draw(player, client_seed)
         except SeedInUse:
             raise HandOpen("You have an open hand. Finish it before you deal another.") from None
-        now = timezone.now()
+        now = timekeeping.now()
         _require_cycle(player, config, now)
-        turn = Turn(Stream(sql.new_id()), seed, Books([player], now))
+        turn = Turn(Stream(new_id(now)), seed, Books([player], now))
         dealt = hands.deal(
             hands.Dealing(rules, turn.deck(seed.client_seed, nonce), now),
             hand_id=turn.stream.id,
@@ -101,7 +99,7 @@ def void(*, hand_id: str, reason: str) -> SeenHand:
 def rotate_seed(*, player: str, client_seed: str | None = None) -> Reveal:
     def work() -> Reveal:
         try:
-            reveal = seeds.rotate(player, Reveal.Reason.PLAYER, timezone.now())
+            reveal = seeds.rotate(player, Reveal.Reason.PLAYER, timekeeping.now())
         except SeedInUse:
             raise HandOpen("Your seed cannot be revealed until your open hand is over.") from None
         seeds.choose_client_seed(player, client_seed)
@@ -119,7 +117,7 @@ def _command(
             if player is not None and player not in stream.state.players:
                 raise store.no_such_hand()
             hands.require_open(stream.state)
-        turn = Turn.on(stream, clock.on_time(stream), newcomer=player)
+        turn = Turn.on(stream, clock.command_time(stream), newcomer=player)
         if isinstance(stream.state, Hand):
             turn.apply(solo(turn, stream.state))
         else:
@@ -127,7 +125,7 @@ def _command(
         turn.save()
         return turn.seen_by(player)
 
-    return clock.transact(work)
+    return run_command(work)
 
 
 def _after_abandoned_hand(player: str, work: Callable[[], T]) -> T:
@@ -139,10 +137,10 @@ def _after_abandoned_hand(player: str, work: Callable[[], T]) -> T:
         except HandOpen:
             open_hands = Participation.objects.filter(player=player, status="open", live=False)
             for stream in store.read(list(open_hands.values_list("hand", flat=True))):
-                clock.on_time(stream)
+                clock.command_time(stream)
             raise
 
-    return clock.transact(guarded)
+    return run_command(guarded)
 
 
 def _require_cycle(player: str, config: TableConfig, now: datetime) -> None:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from fairness import seeds
-from games import clock, rulesets, store
+from games import clock, rulesets, store, timekeeping
 from games.engine.hand_state import Hand
 from games.engine.proof import build_proof
 from games.models import Event, HandSummary, Participation
@@ -16,7 +15,7 @@ from games.store import Stream
 
 
 def hands(hand_ids: Sequence[str]) -> list[Hand]:
-    found, now = store.read_hands(hand_ids), timezone.now()
+    found, now = store.read_hands(hand_ids), timekeeping.now()
     overdue = [hand for hand in found if hand.deadline and hand.deadline <= now]
     for hand in overdue:
         clock.advance(stream_of(hand))
@@ -78,7 +77,7 @@ def proof(of: Hand) -> dict[str, Any]:
 
 def tables(slugs: Sequence[str]) -> list[Stream]:
     ids = [table_stream(slug) for slug in slugs]
-    found, now = store.read(ids), timezone.now()
+    found, now = store.read(ids), timekeeping.now()
     overdue = [stream for stream in found if stream.is_due(now)]
     for stream in overdue:
         clock.advance(stream.id)

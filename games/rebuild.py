@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
 from django.db import connection, models
+from django.db.models.functions import Cast
 
 from games import projections, store
 from games.engine import codec
 from games.engine.hand_state import Hand, HandSettled, HandVoided
 from games.engine.table_state import Checkpoint, Table
-from games.models import HandSummary, Participation, Seating, StreamHead, TableSummary
-from wallet import sql
+from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
 
 DERIVED = (StreamHead, HandSummary, Participation, TableSummary, Seating)
 
@@ -27,12 +28,15 @@ def rebuild(on_ending: Callable[[Hand, int], object]) -> int:
     """Call it in a transaction. Each ended hand is passed on with its last event's id. Returns how many streams."""
     with connection.cursor() as cursor:
         for model in DERIVED:
-            if sql.on_postgresql():
+            if connection.vendor == "postgresql":
                 # Every command locks a stream's head or writes one, so none can commit meanwhile.
                 cursor.execute(f"LOCK TABLE {model._meta.db_table} IN EXCLUSIVE MODE")
             cursor.execute(f"DELETE FROM {model._meta.db_table}")
-    events = sql.stream(
-        "SELECT stream, id, number, type, version, CAST(at AS text), data FROM games_event ORDER BY stream, number"
+    # The time as text, so that a damaged one is met in its own stream.
+    events = (
+        Event.objects.order_by("stream", "number")
+        .values_list("stream", "id", "number", "type", "version", Cast("at", models.TextField()), "data")
+        .iterator()
     )
     writer, count = _Writer(on_ending), 0
     for stream, own in groupby(events, key=lambda row: row[0]):
@@ -45,7 +49,7 @@ def rebuild(on_ending: Callable[[Hand, int], object]) -> int:
 class _Writer:
     def __init__(self, on_ending: Callable[[Hand, int], object]) -> None:
         self._on_ending = on_ending
-        self._rows: defaultdict[type[models.Model], list[sql.Row]] = defaultdict(list)
+        self._rows: defaultdict[Any, list[projections.Row]] = defaultdict(list)
 
     def replay(self, stream: str, events: Iterable[tuple[Any, ...]]) -> None:
         state: store.State | None = None
@@ -56,7 +60,7 @@ class _Writer:
                 raise DamagedEvent(f"Event {version} of stream {stream} is missing")
             try:
                 event = codec.decode_event(type_name, event_version, data)
-                state = store.evolve(state, event, sql.moment(at))
+                state = store.evolve(state, event, datetime.fromisoformat(at).replace(tzinfo=UTC))
             except (ValueError, LookupError, TypeError, StopIteration):
                 raise DamagedEvent(f"games_event {key} cannot be replayed") from None
             if isinstance(event, Checkpoint):
@@ -73,14 +77,15 @@ class _Writer:
         self._add(StreamHead, [projections.head_row(stream, state, version, replay_from)])
 
     def flush(self) -> None:
-        sql.write(*(sql.insert(model, rows) for model, rows in self._rows.items()))
+        for model, rows in self._rows.items():
+            model.objects.bulk_create(model(**row) for row in rows)
         self._rows.clear()
 
     def _add_hand(self, hand: Hand) -> None:
         self._add(HandSummary, [projections.hand_row(hand)])
         self._add(Participation, projections.participation_rows(hand))
 
-    def _add(self, model: type[models.Model], rows: Iterable[sql.Row]) -> None:
+    def _add(self, model: type[models.Model], rows: Iterable[projections.Row]) -> None:
         self._rows[model] += rows
         if len(self._rows[model]) >= _ROWS_AT_ONCE:
             self.flush()

@@ -1,19 +1,14 @@
 """Solving new rule sets in the background, in a process of low priority. The caller never loads numba."""
 
-import fcntl
 import json
 import logging
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from django.db import connection
-
-from games import rulesets
+from games import locks, rulesets
 from games.analysis.figures import Solution
 from games.engine import codec
 from games.engine.rules import RuleSet
@@ -23,7 +18,6 @@ logger = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30 * 60
 _FIRST_RETRY_SECONDS = 60
 _LONGEST_RETRY_SECONDS = 6 * 60 * 60
-_ADVISORY_LOCK = int.from_bytes(b"solving")
 
 # By rule set that failed in this process: when to try again, and how long that wait is.
 _retries: dict[str, tuple[float, float]] = {}
@@ -33,7 +27,8 @@ def solve_pending() -> int:
     """Returns how many it solved, when they are stored; or 0 at once, while another caller is at work."""
     if not _due():
         return 0
-    with _sole_solver() as alone:
+    # One solver for each database, so that solving never takes every worker.
+    with locks.exclusively("solver", wait=False) as alone:
         return sum(_solve_and_save(rules) for rules in _due()) if alone else 0
 
 
@@ -71,29 +66,3 @@ def _solve_apart(document: str) -> Solution:
     )
     solution: Solution = json.loads(finished.stdout)
     return solution
-
-
-@contextmanager
-def _sole_solver() -> Iterator[bool]:
-    """One solver for each database, so that solving never takes every worker. A crash frees the lock."""
-    if connection.vendor == "postgresql":
-        alone = _advisory("pg_try_advisory_lock")
-        try:
-            yield alone
-        finally:
-            if alone:
-                _advisory("pg_advisory_unlock")
-        return
-    with Path(f"{connection.settings_dict['NAME']}-solver").open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            alone = True
-        except BlockingIOError:
-            alone = False
-        yield alone
-
-
-def _advisory(function: str) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s)", [_ADVISORY_LOCK])
-        return bool(cursor.fetchone()[0])

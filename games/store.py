@@ -1,10 +1,12 @@
 """The append-only event store: replay a stream into state, add events, and save them with their views."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
+
+from django.db import connection
 
 from games import projections
 from games.engine import codec, hand_state, table_state
@@ -12,7 +14,6 @@ from games.engine.errors import NotFound, Refusal
 from games.engine.hand_state import Hand, HandDealt, HandEvent
 from games.engine.table_state import Checkpoint, Table, TableConfigured
 from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
-from wallet import sql
 
 # Besides the checkpoint of each round, so that sitting down and leaving cannot make replay long.
 CHECKPOINT_EVERY = 100
@@ -47,8 +48,8 @@ class Stream:
     version: int = 0
     replay_from: int = 1
     _saved: State | None = None
-    _unsaved: list[sql.Row] = field(default_factory=list)
-    _changed_hands: dict[str, Hand] = field(default_factory=dict)
+    new_events: list[Event] = field(default_factory=list)
+    changed_hands: dict[str, Hand] = field(default_factory=dict)
 
     @property
     def table(self) -> Table:
@@ -76,60 +77,65 @@ class Stream:
             self.replay_from = self.version
         hand = self.hand if isinstance(event, HandEvent) else None
         if hand:
-            self._changed_hands[hand.id] = hand
-        self._unsaved.append(
-            {
-                "stream": self.id,
-                "number": self.version,
-                "type": codec.event_type(event),
-                "version": codec.EVENT_VERSION,
-                "hand": hand and hand.id,
-                "at": now,
-                "data": codec.to_json(event),
-            }
+            self.changed_hands[hand.id] = hand
+        self.new_events.append(
+            Event(
+                stream=self.id,
+                number=self.version,
+                type=codec.event_type(event),
+                version=codec.EVENT_VERSION,
+                hand=hand.id if hand else None,
+                at=now,
+                data=codec.to_json(event),
+            )
         )
 
     def save(self, now: datetime) -> None:
-        sql.write(*self.take_writes(now))
-
-    def take_writes(self, now: datetime) -> list[sql.Write]:
-        """What `save` would write, for a caller who writes it together with more."""
-        if not self._unsaved or self.state is None:
-            return []
+        """Append the new events, and bring the derived rows up to date."""
+        if not self.new_events or self.state is None:
+            return
         if isinstance(self.state, Table) and self.version - self.replay_from >= CHECKPOINT_EVERY:
             self.add(Checkpoint(self.state), now)
-        head = projections.head_row(self.id, self.state, self.version, self.replay_from)
-        writes = [
-            sql.insert(Event, self._unsaved),
-            sql.insert(StreamHead, [head], replacing=("id",)),
-            *self._hand_views(),
-            *self._table_views(),
-        ]
-        self._saved, self._unsaved, self._changed_hands = self.state, [], {}
-        return writes
+        Event.objects.bulk_create(self.new_events)
+        self.new_events = []
+        self.save_state()
 
-    def _hand_views(self) -> Iterator[sql.Write]:
+    def save_state(self) -> None:
+        assert self.state is not None
+        _upsert(
+            StreamHead, ["id"], [projections.head_row(self.id, self.state, self.version, self.replay_from)]
+        )
+        self._save_hands()
+        if isinstance(self.state, Table):
+            self._save_table(self.state)
+        self._saved, self.changed_hands = self.state, {}
+
+    def _save_hands(self) -> None:
         saved = hand_of(self._saved)
-        for hand in self._changed_hands.values():
+        for hand in self.changed_hands.values():
             row = projections.hand_row(hand)
             if saved is None or row != projections.hand_row(saved):
-                yield sql.insert(HandSummary, [row], replacing=("id",))
-                yield sql.insert(
-                    Participation, projections.participation_rows(hand), replacing=("player", "hand")
-                )
+                _upsert(HandSummary, ["id"], [row])
+                _upsert(Participation, ["player", "hand"], projections.participation_rows(hand))
 
-    def _table_views(self) -> Iterator[sql.Write]:
-        if not isinstance(self.state, Table):
-            return
+    def _save_table(self, table: Table) -> None:
         saved = self._saved if isinstance(self._saved, Table) else None
-        row = projections.table_row(self.state)
+        row = projections.table_row(table)
         if saved is None or row != projections.table_row(saved):
-            yield sql.insert(TableSummary, [row], replacing=("slug",))
-        before, after = projections.seating_rows(saved) if saved else [], projections.seating_rows(self.state)
-        for seating in before:
-            if seating not in after:
-                yield sql.statement("DELETE FROM games_seating WHERE player = %s", seating["player"])
-        yield sql.insert(Seating, [seating for seating in after if seating not in before])
+            _upsert(TableSummary, ["slug"], [row])
+        before, after = projections.seating_rows(saved) if saved else [], projections.seating_rows(table)
+        if gone := [seating["player"] for seating in before if seating not in after]:
+            Seating.objects.filter(player__in=gone).delete()
+        Seating.objects.bulk_create(Seating(**seating) for seating in after if seating not in before)
+
+
+def _upsert(model: Any, key: list[str], rows: list[projections.Row]) -> None:
+    model.objects.bulk_create(
+        [model(**row) for row in rows],
+        update_conflicts=True,
+        unique_fields=key,
+        update_fields=[name for name in rows[0] if name not in key],
+    )
 
 
 def lock(stream_id: str, *, skip_locked: bool = False) -> Stream | None:
@@ -152,23 +158,19 @@ def lock_stream_of_hand(hand_id: str) -> Stream:
 
 def read(stream_ids: Sequence[str]) -> list[Stream]:
     """The streams as they are now, without a lock, in the order of their ids."""
-    return _load(f"id {sql.one_of(stream_ids)}", stream_ids) if stream_ids else []
+    return _load(f"id IN ({', '.join(['%s'] * len(stream_ids))})", stream_ids) if stream_ids else []
 
 
 def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
     """Solo and live hands alike, in the order asked for. Unknown ids are left out."""
-    if not hand_ids:
-        return []
-    rows = sql.query(
-        f"SELECT hand, type, version, at, data FROM games_event WHERE hand {sql.one_of(hand_ids)} ORDER BY number",
-        hand_ids,
-    )
+    events = Event.objects.filter(hand__in=hand_ids).order_by("number")
+    rows = events.values_list("hand", "type", "version", "at", "data")
     hands: dict[str, Hand] = {}
     for hand_id, type_name, version, at, data in rows:
         event = codec.decode_event(type_name, version, data)
-        assert isinstance(event, HandEvent)
+        assert hand_id and isinstance(event, HandEvent)
         hands[hand_id] = hand_state.evolve(
-            None if isinstance(event, HandDealt) else hands[hand_id], event, sql.moment(at)
+            None if isinstance(event, HandDealt) else hands[hand_id], event, at
         )
     return [hands[hand_id] for hand_id in hand_ids if hand_id in hands]
 
@@ -182,7 +184,10 @@ def no_such_hand() -> Refusal:
 
 
 def _lock(condition: str, value: str, skip_locked: bool) -> Stream | None:
-    locking = condition + sql.for_update(skip_locked=skip_locked)
+    locking = condition
+    # SQLite has no row locks: there, a transaction holds the whole database.
+    if connection.features.has_select_for_update:
+        locking += " FOR UPDATE SKIP LOCKED" if skip_locked else " FOR UPDATE"
     try:
         streams = _load(locking, [value])
     except _Behind:
@@ -196,13 +201,16 @@ class _Behind(Exception):
 
 
 def _load(condition: str, parameters: Sequence[str]) -> list[Stream]:
-    rows = sql.query(
-        "SELECT head.id, head.version, head.replay_from, e.number, e.type, e.version, e.at, e.data"
-        f" FROM (SELECT id, version, replay_from FROM games_streamhead WHERE {condition}) AS head"
-        " LEFT JOIN games_event AS e ON e.stream = head.id AND e.number >= head.replay_from"
-        " ORDER BY head.id, e.number",
-        parameters,
-    )
+    """Read heads and their events in one statement. It is plain SQL, since every command runs it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT head.id, head.version, head.replay_from, e.number, e.type, e.version, e.at, e.data"
+            f" FROM (SELECT id, version, replay_from FROM games_streamhead WHERE {condition}) AS head"
+            " LEFT JOIN games_event AS e ON e.stream = head.id AND e.number >= head.replay_from"
+            " ORDER BY head.id, e.number",
+            parameters,
+        )
+        rows = cursor.fetchall()
     return [_replay(list(events)) for _, events in groupby(rows, key=lambda row: row[0])]
 
 
@@ -216,7 +224,7 @@ def _replay(rows: list[tuple[Any, ...]]) -> Stream:
     if events[: len(replayed)] != replayed:
         replayed, state = [], None
     for type_name, event_version, at, data in events[len(replayed) :]:
-        state = evolve(state, codec.decode_event(type_name, event_version, data), sql.moment(at))
+        state = evolve(state, codec.decode_event(type_name, event_version, data), at.replace(tzinfo=UTC))
     if isinstance(state, Table):
         if len(_last_replays) > _MAX_LAST_REPLAYS:
             _last_replays.clear()

@@ -17,8 +17,8 @@ from games.engine.table_state import Event, Table, WindowCancelled, WindowOpened
 from games.projections import seed_owner
 from games.store import Stream
 from games.visibility import SeenHand
-from wallet import sql
 from wallet.books import Books
+from wallet.ids import new_id
 
 
 class Turn:
@@ -39,9 +39,7 @@ class Turn:
             owner, players = stream.id, {seat.player for seat in stream.table.seats}
             if newcomer:
                 players.add(newcomer)
-        seed = seeds.lock_later(owner)
-        books = Books(players, now)
-        return cls(stream, seed(), books)
+        return cls(stream, seeds.lock(owner), Books(players, now))
 
     def deck(self, client_seed: str, nonce: int) -> Deck:
         key = (self.seed.server_seed_hash, client_seed, nonce)
@@ -68,7 +66,8 @@ class Turn:
         self._keep_up()
 
     def save(self) -> None:
-        sql.write_later(*self.stream.take_writes(self.now), *self.books.take_writes())
+        self.stream.save(self.now)
+        self.books.save()
 
     def seen_by(self, viewer: str | None) -> SeenHand:
         """The hand that this turn dealt or played."""
@@ -88,7 +87,7 @@ class Turn:
     def _facts(self) -> Facts:
         return Facts(
             now=self.now,
-            new_hand_id=sql.new_id(),
+            new_hand_id=new_id(self.now),
             server_seed_hash=self.seed.server_seed_hash,
             nonce=self.seed.nonce,
             deck=self.deck,

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from django.utils import timezone
-
 from fairness import seeds
-from games import rulesets
+from games import rulesets, timekeeping
 from games.engine.cards import Card, Deck, seat_cards
 from games.engine.hand import offered_actions
 from games.engine.hand_state import Hand
@@ -54,7 +52,7 @@ def see_stored(hands: Sequence[Hand], viewer: str | None) -> list[SeenHand]:
             deck=lambda: seeds.deck_of(
                 seed_owner(hand), source.server_seed_hash, source.client_seed, source.nonce
             ),
-            available=lambda player: read_purse(player, timezone.now()).available,
+            available=lambda player: read_purse(player, timekeeping.now()).available,
         )
 
     return [look(hand) for hand in hands]

@@ -3,6 +3,7 @@ import logging
 import pytest
 from django.utils import timezone
 
+from games import timekeeping
 from tests.support.clock import Clock
 from tests.support.database import start_afresh
 from tests.support.in_process import in_process_casino
@@ -29,6 +30,7 @@ def transactional_db(django_db_setup, django_db_blocker):
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(timezone, "now", clock.now)
+    monkeypatch.setattr(timekeeping, "now", clock.now)
     return clock
 
 

@@ -13,6 +13,7 @@ atexit.register(lambda: os.getpid() == _owner and shutil.rmtree(_data_dir, ignor
 _environment = {
     "CASINO_DATA_DIR": _data_dir,
     "CASINO_RATE_LIMIT": "off",
+    "CASINO_POOLER": os.environ.get("CASINO_POOLER", ""),
     "DATABASE_URL": os.environ.get("DATABASE_URL", ""),
 }
 with mock.patch.dict(os.environ, _environment, clear=True), mock.patch("casino.core.environment.load_dotenv"):

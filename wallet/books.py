@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
-from wallet import sql
 from wallet.errors import CurrencyMismatch
+from wallet.ids import new_id
 from wallet.models import HOUSE, HOUSE_ACCOUNTS, Entry, HoldChange, Transfer
-from wallet.purse import Hold, Purse, Totals, lock_purses
+from wallet.purse import Hold, Purse, lock_purses
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,15 @@ def settlement_postings(bets: Sequence[SettledBet], *, raked: bool) -> list[Post
 
 
 class Books:
-    """Use it inside a transaction, which keeps the accounts locked."""
+    """Some locked accounts, and unsaved changes to them. Use it inside a transaction, which holds the locks."""
 
     def __init__(self, owners: Iterable[str], now: datetime) -> None:
         self.now = now
         self._purses = lock_purses(owners, now)
         self._changed: dict[str, Purse] = {}
-        self._hold_changes: list[sql.Row] = []
-        self._transfers: list[sql.Row] = []
-        self._entries: list[sql.Row] = []
+        self.new_hold_changes: list[HoldChange] = []
+        self.new_transfers: list[Transfer] = []
+        self.new_entries: list[Entry] = []
 
     def purse(self, owner: str) -> Purse:
         return self._purses[owner]
@@ -74,7 +75,7 @@ class Books:
         self.check_hold(owner, currency=currency, amount=amount, exposure=exposure, instead_of=[purpose])
         holds = self._purses[owner].holds
         old = holds.get(purpose)
-        holds[purpose] = Hold(old.id if old else sql.new_id(), amount, exposure)
+        holds[purpose] = Hold(old.id if old else new_id(self.now), amount, exposure)
         self._record(owner, purpose, holds[purpose], "changed" if old else "placed", hand)
 
     def raise_hold(self, owner: str, purpose: str, *, amount: int, hand: str) -> None:
@@ -115,42 +116,34 @@ class Books:
         purses = [self._purses[posting.account] for posting in postings if posting.account in self._purses]
         # An account's entries never go back in time, whatever the servers' clocks say.
         at = max(self.now, *(purse.last_entry_at or self.now for purse in purses))
-        transfer_id = sql.new_id()
-        self._transfers.append(
-            {
-                "id": transfer_id,
-                "kind": kind,
-                "currency": currency,
-                "at": at,
-                "hand": hand,
-                "reference": reference,
-                "reason": reason,
-            }
+        transfer = Transfer(
+            id=new_id(self.now),
+            kind=kind,
+            currency=currency,
+            at=at,
+            hand=hand,
+            reference=reference,
+            reason=reason,
         )
-        for posting in postings:
-            self._entries.append(
-                {"transfer_id": transfer_id, "at": at, **vars(posting), **self._post(posting, at)}
-            )
-        return transfer_id
+        self.new_transfers.append(transfer)
+        self.new_entries += [
+            Entry(transfer_id=transfer.id, at=at, **vars(posting), **self._post(posting, at))
+            for posting in postings
+        ]
+        return transfer.id
 
     def save(self) -> None:
-        sql.write(*self.take_writes())
+        HoldChange.objects.bulk_create(self.new_hold_changes)
+        Transfer.objects.bulk_create(self.new_transfers)
+        Entry.objects.bulk_create(self.new_entries)
+        for purse in self._changed.values():
+            purse.save_money()
+        self._changed, self.new_hold_changes, self.new_transfers, self.new_entries = {}, [], [], []
 
-    def take_writes(self) -> list[sql.Write]:
-        """What `save` would write, for a caller who writes it together with more."""
-        writes = [
-            sql.insert(HoldChange, self._hold_changes),
-            sql.insert(Transfer, self._transfers),
-            sql.insert(Entry, self._entries),
-            *(_account_update(purse) for purse in self._changed.values()),
-        ]
-        self._changed, self._hold_changes, self._transfers, self._entries = {}, [], [], []
-        return writes
-
-    def _post(self, posting: Posting, at: datetime) -> sql.Row:
+    def _post(self, posting: Posting, at: datetime) -> dict[str, Any]:
         """Apply a posting, and return the running totals for its entry."""
         if posting.account in HOUSE_ACCOUNTS:
-            return dict.fromkeys(("number", *Totals._fields))
+            return {}
         purse = self._changed[posting.account] = self._purses[posting.account]
         purse.totals = purse.totals.after(posting.kind, posting.amount)
         purse.entry_count += 1
@@ -159,28 +152,15 @@ class Books:
 
     def _record(self, owner: str, purpose: str, hold: Hold, kind: str, hand: str | None) -> None:
         self._changed[owner] = self._purses[owner]
-        self._hold_changes.append(
-            {
-                "hold": hold.id,
-                "account": owner,
-                "purpose": purpose,
-                "kind": kind,
-                "amount": hold.amount,
-                "exposure": hold.exposure,
-                "hand": hand,
-                "at": self.now,
-            }
+        self.new_hold_changes.append(
+            HoldChange(
+                hold=hold.id,
+                account=owner,
+                purpose=purpose,
+                kind=kind,
+                amount=hold.amount,
+                exposure=hold.exposure,
+                hand=hand,
+                at=self.now,
+            )
         )
-
-
-def _account_update(purse: Purse) -> sql.Write:
-    return sql.statement(
-        "UPDATE wallet_account SET balance = %s, wagered = %s, lost = %s, deposited = %s, held = %s,"
-        " entry_count = %s, last_entry_at = %s, holds = %s WHERE owner = %s",
-        *purse.totals,
-        purse.held,
-        purse.entry_count,
-        purse.last_entry_at,
-        {purpose: vars(hold) for purpose, hold in purse.holds.items()},
-        purse.owner,
-    )

@@ -1,16 +1,23 @@
 """One account in memory: what its owner has, and what they may risk."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
-from pydantic_core import from_json
+from django.db import connection
 
-from wallet import sql
 from wallet.errors import Excluded, InsufficientFunds, LimitReached, Suspended, WalletRefusal
 from wallet.limits import PERIODS, Kind, Limits, Period, Slot
+from wallet.models import Account
+
+# Named, since a prepared `SELECT *` fails once a migration adds a column.
+_COLUMNS = (
+    "owner, currency, balance, held, wagered, lost, deposited, entry_count, last_entry_at, holds, limits,"
+    " suspended, excluded_until"
+)
 
 
 class Totals(NamedTuple):
@@ -105,6 +112,17 @@ class Purse:
             left[kind, period] = limit - used[kind]
         return left
 
+    def save_money(self) -> None:
+        """Write the totals and holds to the account. It is plain SQL, since every bet runs it."""
+        holds = json.dumps({purpose: vars(hold) for purpose, hold in self.holds.items()})
+        last_entry_at = connection.ops.adapt_datetimefield_value(self.last_entry_at)
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "UPDATE wallet_account SET balance = %s, wagered = %s, lost = %s, deposited = %s, held = %s,"
+                " entry_count = %s, last_entry_at = %s, holds = %s WHERE owner = %s",
+                [*self.totals, self.held, self.entry_count, last_entry_at, holds, self.owner],
+            )
+
     @cached_property
     def _totals_at_period_starts(self) -> dict[Period, Totals]:
         periods = [
@@ -121,46 +139,39 @@ def totals_before(owner: str, moments: Sequence[datetime]) -> list[Totals]:
         f" WHERE account = %s AND at < %s ORDER BY at DESC, number DESC LIMIT 1) AS before_{index}"
         for index in range(len(moments))
     ]
-    rows = sql.query(" UNION ALL ".join(lookups), [value for at in moments for value in (owner, at)])
-    found = {index: Totals(*totals) for index, *totals in rows}
+    stored = map(connection.ops.adapt_datetimefield_value, moments)
+    with connection.cursor() as cursor:
+        cursor.execute(" UNION ALL ".join(lookups), [value for at in stored for value in (owner, at)])
+        found = {index: Totals(*totals) for index, *totals in cursor.fetchall()}
     return [found.get(index, Totals()) for index in range(len(moments))]
 
 
 def read_purse(owner: str, now: datetime) -> Purse:
-    return _load([owner], now, "")[owner]
+    return _purse_of(Account.objects.get(owner=owner), now)
 
 
 def lock_purses(owners: Iterable[str], now: datetime) -> dict[str, Purse]:
     """Lock accounts in the order of their ids, until the transaction ends."""
-    return _load(sorted(set(owners)), now, sql.for_update())
-
-
-def _load(owners: Sequence[str], now: datetime, lock: str) -> dict[str, Purse]:
-    if not owners:
+    if not (ids := list(set(owners))):
         return {}
-    rows = sql.query(
-        "SELECT owner, currency, entry_count, last_entry_at, holds, limits, suspended, excluded_until,"
-        f" balance, wagered, lost, deposited FROM wallet_account WHERE owner {sql.one_of(owners)}"
-        f" ORDER BY owner{lock}",
-        owners,
+    lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
+    marks = ", ".join(["%s"] * len(ids))
+    accounts = Account.objects.raw(
+        f"SELECT {_COLUMNS} FROM wallet_account WHERE owner IN ({marks}) ORDER BY owner{lock}", ids
     )
-    return {
-        owner: Purse(
-            owner=owner,
-            currency=currency,
-            totals=Totals(*totals),
-            entry_count=entry_count,
-            last_entry_at=sql.optional_moment(last_entry_at),
-            holds={purpose: Hold(**hold) for purpose, hold in from_json(holds).items()},
-            limits=_parse_limits(limits),
-            suspended=bool(suspended),
-            excluded_until=sql.optional_moment(excluded_until),
-            now=now,
-        )
-        for owner, currency, entry_count, last_entry_at, holds, limits, suspended, excluded_until, *totals in rows
-    }
+    return {account.owner: _purse_of(account, now) for account in accounts}
 
 
-@lru_cache(maxsize=4096)
-def _parse_limits(stored: str) -> Limits:
-    return Limits.from_plain(from_json(stored))
+def _purse_of(account: Account, now: datetime) -> Purse:
+    return Purse(
+        owner=account.owner,
+        currency=account.currency,
+        totals=Totals(account.balance, account.wagered, account.lost, account.deposited),
+        entry_count=account.entry_count,
+        last_entry_at=account.last_entry_at,
+        holds={purpose: Hold(**hold) for purpose, hold in account.holds.items()},
+        limits=Limits.from_plain(account.limits),
+        suspended=account.suspended,
+        excluded_until=account.excluded_until,
+        now=now,
+    )

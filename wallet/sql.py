@@ -1,19 +1,16 @@
 """Plain SQL for the hot path, on both databases. Building ORM queries costs more than running them."""
 
-import secrets
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cache, lru_cache
-from itertools import chain
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import connection, models
+from pydantic_core import to_json
+
+from wallet.ids import new_id as new_id
 
 Row = Mapping[str, object]
-
-# Both of the project's database backends add `fetch`, `fetch_later` and `for_cursor`.
-_database: Any = connection
 
 
 class Write(NamedTuple):
@@ -21,11 +18,6 @@ class Write(NamedTuple):
 
     sql: str
     parameter_sets: Sequence[Sequence[object]]
-
-
-def new_id() -> str:
-    """An unguessable id that sorts by time, so that indexes grow at one end."""
-    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"
 
 
 @cache
@@ -46,30 +38,24 @@ def one_of(values: Sequence[object]) -> str:
 
 def query(sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
     """A dict or a list among the parameters goes as JSON."""
-    rows: list[tuple[Any, ...]] = _database.fetch(sql, parameters)
-    return rows
+    with connection.cursor() as cursor:
+        cursor.execute(sql, adapted(parameters))
+        return list(cursor.fetchall()) if cursor.description else []
 
 
-def require_later(
-    sql: str, parameters: Sequence[object], *, otherwise: type[Exception]
-) -> Callable[[], None]:
-    """A statement that must return a row. The next one travels with it, and raises `otherwise` if it does not.
-
-    That one has run by then, so roll back. Call the function before the commit, as there may be no next one.
-    """
-    rows = _database.fetch_later(sql, parameters, if_empty=otherwise)
-
-    def require() -> None:
-        if not rows():
-            raise otherwise
-
-    return require
+def adapted(parameters: Sequence[Any]) -> list[Any]:
+    return [
+        to_json(value).decode()
+        if isinstance(value, dict | list)
+        else connection.ops.adapt_unknown_value(value)
+        for value in parameters
+    ]
 
 
 def stream(sql: str, parameters: Sequence[object] = ()) -> Iterator[tuple[Any, ...]]:
     """As `query`, through a cursor, for more rows than should be in memory at once."""
     with connection.chunked_cursor() as cursor:
-        cursor.execute(sql, _database.for_cursor(parameters))
+        cursor.execute(sql, adapted(parameters))
         while rows := cursor.fetchmany(1000):
             yield from rows
 
@@ -98,30 +84,9 @@ def insert(model: type[models.Model], rows: Sequence[Row], *, replacing: tuple[s
 
 
 def write(*writes: Write) -> None:
-    """Run the writes. PostgreSQL gets them as one statement, so no two may touch the same row."""
-    for sql, parameters in _statements_of(writes):
-        _database.fetch(sql, parameters)
-
-
-def write_later(*writes: Write) -> None:
-    """As `write`, for writes that should not fail: the next statement or the commit sends them, and raises for them."""
-    for sql, parameters in _statements_of(writes):
-        _database.fetch_later(sql, parameters)
-
-
-def _statements_of(writes: Sequence[Write]) -> list[tuple[str, Sequence[object]]]:
-    runs = [(write.sql, parameters) for write in writes for parameters in write.parameter_sets]
-    if len(runs) < 2 or not on_postgresql():
-        return runs
-    # PostgreSQL runs the main statement first and the others from last to first.
-    statements, parameter_sets = zip(*reversed(runs), strict=True)
-    return [(_as_one(statements), list(chain.from_iterable(parameter_sets)))]
-
-
-@lru_cache(maxsize=256)
-def _as_one(statements: tuple[str, ...]) -> str:
-    others = ", ".join(f"write_{index} AS ({sql})" for index, sql in enumerate(statements[:-1]))
-    return f"WITH {others} {statements[-1]}"
+    for each in writes:
+        for parameters in each.parameter_sets:
+            query(each.sql, parameters)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wallet import sql
+from casino.accounts.models import User
 
 _MAX_KEPT = 20_000
 _kept: dict[str, str] = {}
@@ -11,9 +11,7 @@ _kept: dict[str, str] = {}
 def usernames(ids: Iterable[str]) -> dict[str, str]:
     found = {player: _kept.get(player, "") for player in ids}
     if unknown := [player for player, name in found.items() if not name]:
-        read = dict(
-            sql.query(f"SELECT id, username FROM players_user WHERE id {sql.one_of(unknown)}", unknown)
-        )
+        read = dict(User.objects.filter(id__in=unknown).values_list("id", "username"))
         if len(_kept) > _MAX_KEPT:
             _kept.clear()
         _kept.update(read)

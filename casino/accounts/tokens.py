@@ -9,7 +9,6 @@ from django.conf import settings
 from django.utils import timezone
 
 from casino.accounts.models import ApiKey, Token
-from wallet import sql
 
 KEY_PREFIX = "key_"
 LAUNCH_CODE_LIFE = timedelta(minutes=10)
@@ -35,21 +34,22 @@ def issue_launch_code(player: str) -> str:
 
 def redeem_launch_code(code: str) -> str | None:
     """The code's player. Of any number of callers, one gets it."""
-    rows = sql.query(
-        "DELETE FROM players_token WHERE digest = %s AND kind = 'launch' AND expires_at > %s RETURNING player_id",
-        [digest_of(code), timezone.now()],
+    unused = Token.objects.filter(
+        digest=digest_of(code), kind=Token.Kind.LAUNCH, expires_at__gt=timezone.now()
     )
-    return rows[0][0] if rows else None
+    player = unused.values_list("player", flat=True).first()
+    return player if unused.delete()[0] else None
 
 
 def find_session(token: str) -> Session | None:
-    digest = digest_of(token)
-    rows = sql.query(
-        "SELECT player_id, created_at, expires_at FROM players_token WHERE digest = %s AND kind = 'bearer'",
-        [digest],
-    )
-    sessions = (Session(player, digest, sql.moment(start), sql.moment(end)) for player, start, end in rows)
-    return next((session for session in sessions if session.expires_at > timezone.now()), None)
+    # Plain SQL, since every request runs it.
+    for row in Token.objects.raw(
+        "SELECT digest, player_id, kind, created_at, expires_at FROM players_token WHERE digest = %s",
+        [digest_of(token)],
+    ):
+        if row.kind == Token.Kind.BEARER and row.expires_at > timezone.now():
+            return Session(row.player_id, row.digest, row.created_at, row.expires_at)
+    return None
 
 
 def end_session(session: Session) -> None:

@@ -114,18 +114,26 @@ def casino_exists() -> bool:
     return bool(text("DATABASE_URL")) or (data_dir() / SQLITE_FILE).exists()
 
 
+def pooler() -> str:
+    mode = text("CASINO_POOLER", "session").lower()
+    if mode not in ("session", "transaction"):
+        raise ImproperlyConfigured(f"CASINO_POOLER must be session or transaction, not {mode!r}.")
+    return mode
+
+
 def database() -> dict[str, Any]:
     config: dict[str, Any] = {"NAME": str(data_dir() / SQLITE_FILE)}
     if text("DATABASE_URL"):
         config = _parse_database_url()
     options: dict[str, Any]
     if "postgresql" in config.get("ENGINE", ""):
-        engine = "casino.core.db.postgresql"
+        engine = "django.db.backends.postgresql"
         options = {
             "server_side_binding": True,
+            # A pooler in transaction mode would look for a prepared statement on another connection.
+            "prepare_threshold": None if pooler() == "transaction" else 2,
             "connect_timeout": 2,
             "tcp_user_timeout": 5000,
-            "options": "-c lock_timeout=10s",
         }
     else:
         engine = "casino.core.db.sqlite"

@@ -8,24 +8,19 @@ from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection
+from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
 from casino.core.errors import IdempotencyKeyReused, Invalid
 from casino.core.models import RememberedAnswer
 from fairness import vault
-from games import clock
-from wallet import sql
+from games.transactions import run_command
 
 HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
 KEPT_FOR = timedelta(days=31)
 
-_CLAIM = (
-    "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) VALUES (%s, %s, %s, %s)"
-    " ON CONFLICT (id) DO NOTHING RETURNING 1"
-)
 _with_sorted_keys = json.JSONEncoder(sort_keys=True).encode
 
 
@@ -57,11 +52,9 @@ def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -
 
     A twin request waits on the new row until this one commits or is refused.
     """
-    # Inside another transaction, what a repeated command had begun would not be rolled back.
-    assert not connection.in_atomic_block
     row_id = _row_id(scope, key)
     try:
-        return clock.transact(partial(_claim_and_run, row_id, fingerprint, command)), False
+        return run_command(partial(_claim_and_run, row_id, fingerprint, command)), False
     except _Taken:
         first = RememberedAnswer.objects.filter(id=row_id).first()
     if first is None:
@@ -74,7 +67,7 @@ def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -
 
 def claim(scope: str, key: str) -> bool:
     """Whether the key is new, where no answer may be remembered. Call it first in the transaction."""
-    return bool(sql.query(_CLAIM, [_row_id(scope, key), "", vault.seal(b""), timezone.now()]))
+    return _claim(_row_id(scope, key), "", vault.seal(b""))
 
 
 class _Taken(Exception):
@@ -82,22 +75,26 @@ class _Taken(Exception):
 
 
 def _claim_and_run(row_id: str, fingerprint: str, command: Callable[[], bytes]) -> bytes:
-    require_claim = sql.require_later(_CLAIM, [row_id, fingerprint, "", timezone.now()], otherwise=_Taken)
-    try:
-        answer = command()
-    except (DatabaseError, InterfaceError):
-        raise
-    except Exception:
-        # A refusal may come before any statement, and yet the first request may have passed.
-        require_claim()
-        raise
-    require_claim()
-    sql.write_later(
-        sql.statement(
-            "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s", vault.seal(answer), row_id
+    if not _claim(row_id, fingerprint, ""):
+        raise _Taken
+    answer = command()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s", [vault.seal(answer), row_id]
         )
-    )
     return answer
+
+
+def _claim(row_id: str, fingerprint: str, sealed_answer: str) -> bool:
+    """Insert the key's row, and return whether it is new. The ORM's `ignore_conflicts` would not tell."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) VALUES (%s, %s, %s, %s)"
+            " ON CONFLICT (id) DO NOTHING",
+            [row_id, fingerprint, sealed_answer, now],
+        )
+        return bool(cursor.rowcount)
 
 
 def _row_id(scope: str, key: str) -> str:

@@ -10,7 +10,7 @@ from casino.core.errors import RuleSetUnapproved
 from casino.operations.players import rotate_on_record
 from fairness import seeds
 from fairness.models import Reveal
-from games import clock, play, rulesets, store, tables
+from games import play, rulesets, store, tables
 from games.analysis.figures import Figures
 from games.engine import codec
 from games.engine.documents import RuleSetChanges
@@ -18,6 +18,7 @@ from games.engine.rules import RuleSet
 from games.engine.table_config import TableConfig, check_config
 from games.models import TableSummary
 from games.projections import seed_owner, table_stream
+from games.transactions import run_command
 from games.visibility import SeenHand
 
 
@@ -31,7 +32,7 @@ def create_table(
         tables.create(config)
         actor.record("table_created", f"table:{config.slug}", reason=reason, after=codec.to_plain(config))
 
-    clock.transact(work)
+    run_command(work)
 
 
 def change_table(
@@ -55,7 +56,7 @@ def change_table(
         if before != after:
             actor.record("table_changed", f"table:{slug}", reason=reason, before=before, after=after)
 
-    clock.transact(work)
+    run_command(work)
 
 
 def close_all_tables(actor: Actor, *, reason: str) -> list[str]:
@@ -107,7 +108,7 @@ def void_hand(actor: Actor, hand_id: str, *, reason: str) -> SeenHand:
         actor.record("hand_voided", f"hand:{hand_id}", reason=reason, before=before, after=after)
         return seen
 
-    return clock.transact(work)
+    return run_command(work)
 
 
 @transaction.atomic

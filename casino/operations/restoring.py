@@ -7,10 +7,11 @@ from casino.accounts.actors import Actor, check_reason
 from casino.operations.games import void_hand
 from casino.operations.players import rotate_on_record
 from fairness.models import SeedPair
-from games import clock, queries, tables
+from games import queries, tables
 from games.engine.errors import HandOpen, HandOver
 from games.models import TableSummary
 from games.projections import table_stream
+from games.transactions import run_command
 
 
 def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
@@ -19,7 +20,7 @@ def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
     check_reason(reason)
     slugs = list(TableSummary.objects.values_list("slug", flat=True))
     for slug in slugs:
-        clock.transact(partial(_release_undealt_bets, slug))
+        run_command(partial(_release_undealt_bets, slug))
     voided = 0
     while hand_ids := queries.hand_ids(status="open", before=None, count=500):
         voided += sum(_void(actor, hand_id, reason) for hand_id in hand_ids)
@@ -27,7 +28,7 @@ def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
     owners = list(SeedPair.objects.values_list("owner", flat=True))
     for owner in owners:
         subject = owner if owner in table_streams else f"player:{owner}"
-        clock.transact(partial(_retire_pair, actor, owner, subject, reason))
+        run_command(partial(_retire_pair, actor, owner, subject, reason))
     return voided, len(owners)
 
 

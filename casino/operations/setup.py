@@ -1,11 +1,7 @@
 """Bringing a database to the point where it can deal."""
 
 import secrets
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -18,10 +14,10 @@ from casino.accounts.models import Role, User
 from casino.core.db import triggers
 from casino.operations import access
 from fairness import seeds
+from games import locks
 from games.defaults import install_defaults
 
 ADMIN_USERNAME = "admin"
-_SETUP_LOCK = 0x636173696E6F
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class FirstCredentials:
 
 def prepare() -> None:
     """Migrate, and add the default tables that are missing. Any number of processes may do so at once."""
-    with _one_process_at_a_time():
+    with locks.exclusively("setup", wait=True):
         if _has_unapplied_migrations():
             call_command("migrate", interactive=False, verbosity=0)
         triggers.install()
@@ -56,7 +52,7 @@ def require_prepared() -> None:
 
 def create_first_credentials() -> FirstCredentials | None:
     """An admin and an operator key, unless the casino has staff already."""
-    with _one_process_at_a_time(), transaction.atomic():
+    with locks.exclusively("setup", wait=True), transaction.atomic():
         if User.objects.exclude(role=Role.PLAYER).exists():
             return None
         password = secrets.token_hex(12)
@@ -67,29 +63,3 @@ def create_first_credentials() -> FirstCredentials | None:
 def _has_unapplied_migrations() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
-@contextmanager
-def _one_process_at_a_time() -> Iterator[None]:
-    if connection.vendor == "sqlite":
-        lock_path = Path(f"{connection.settings_dict['NAME']}-setup")
-        try:
-            lock_path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock_path.touch(mode=0o600)
-        except OSError as error:
-            raise ImproperlyConfigured(
-                f"The folder {lock_path.parent} cannot be used: {error.strerror}."
-            ) from None
-        # An empty database of its own is a file lock that works on every system.
-        with closing(sqlite3.connect(lock_path, timeout=3600)) as lock:
-            lock.execute("BEGIN EXCLUSIVE")
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SET lock_timeout = 0")
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_SETUP_LOCK])
-        cursor.execute("RESET lock_timeout")
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_SETUP_LOCK])

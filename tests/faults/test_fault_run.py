@@ -19,14 +19,14 @@ FLAWS = {
     ),
     "no account lock": (
         "wallet/purse.py",
-        "now, sql.for_update())",
-        'now, "")',
+        "ORDER BY owner{lock}",
+        "ORDER BY owner",
         "server error|books say|audit",
     ),
     "no stream lock": (
         "games/store.py",
-        "condition + sql.for_update(skip_locked=skip_locked)",
-        "condition",
+        "if connection.features.has_select_for_update:",
+        "if False:",
         "server error|differ|audit",
     ),
 }

@@ -14,7 +14,7 @@ from django.utils import timezone
 from casino.accounts import users
 from casino.journal import sequencer
 from fairness.shuffle import SCHEME
-from games import money, projections, rulesets, store, tables
+from games import money, projections, rulesets, store, tables, timekeeping
 from games.engine import hand as hands
 from games.engine import table as table_rules
 from games.engine import upkeep
@@ -24,8 +24,9 @@ from games.engine.hand_state import DeckSource, HandDealt, HandSettled, HandVoid
 from games.engine.stakes import open_stake
 from games.models import HandSummary, Participation, StreamHead
 from tests.support.bulk_rows import Rows, Seed
-from wallet import cashier, protection, sql
+from wallet import cashier, protection
 from wallet.books import Books, Posting
+from wallet.ids import new_id
 from wallet.limits import KINDS, PERIODS
 from wallet.models import CASHIER, HOUSE
 
@@ -44,7 +45,11 @@ class History:
         self.now = self.end - length
         self.solo_tables = [tables.config_of(slug) for slug in SOLO_TABLES]
         name = f"bulk-{secrets.token_hex(3)}"
-        with mock.patch.object(timezone, "now", lambda: self.now), transaction.atomic():
+        with (
+            mock.patch.object(timekeeping, "now", lambda: self.now),
+            mock.patch.object(timezone, "now", lambda: self.now),
+            transaction.atomic(),
+        ):
             self.players = [self._new_player(f"{name}-{number}") for number in range(players)]
             self.floor, self.room = (
                 self._new_table(f"{name}-{like}", like) for like in ("main-floor", "card-room")
@@ -91,8 +96,7 @@ class History:
         self.rows.write()
         with transaction.atomic():
             for stream in (self.floor, self.room):
-                head = projections.head_row(stream.id, stream.state, stream.version, stream.replay_from)
-                sql.write(sql.insert(StreamHead, [head], replacing=("id",)), *stream._table_views())
+                stream.save_state()
             for seed in self.seeds.values():
                 seed.save()
             self.books.save()
@@ -114,7 +118,7 @@ class History:
     def _solo_hand(self, player):
         config, seed = self.chance.choice(self.solo_tables), self.seeds[player]
         rules, pair = rulesets.get(config.ruleset), seed.pair
-        stream, deck = store.Stream(self._new_id()), seed.deck(pair.client_seed, pair.nonce)
+        stream, deck = store.Stream(new_id(self.now)), seed.deck(pair.client_seed, pair.nonce)
         dealt = hands.deal(
             hands.Dealing(rules, deck, self.now),
             hand_id=stream.id,
@@ -169,7 +173,7 @@ class History:
         while True:
             hash_and_nonce = seed.pair.server_seed_hash, seed.pair.nonce
             facts = Facts(
-                self.now, self._new_id(), *hash_and_nonce, seed.deck, rulesets.get, self.books.purse
+                self.now, new_id(self.now), *hash_and_nonce, seed.deck, rulesets.get, self.books.purse
             )
             if not (events := command(stream.table, facts)):
                 return
@@ -184,7 +188,7 @@ class History:
             seed.pair.nonce += isinstance(event, HandDealt)
         self.rows.add_command(stream, self.books)
         if isinstance(events[-1], HandSettled | HandVoided):
-            stream._changed_hands.clear()
+            stream.changed_hands.clear()
             self.rows.add(HandSummary, [projections.hand_row(stream.hand)])
             self.rows.add(Participation, projections.participation_rows(stream.hand))
             if seed.pair.nonce >= HANDS_A_SEED:
@@ -194,9 +198,6 @@ class History:
         bets = {"ante": min(self.chance.choice(ANTES), config.limits["ante"].max)}
         sides = [name for name in config.limits if name != "ante" and self.chance.random() < 0.4]
         return bets | dict.fromkeys(sides, self.chance.choice((100, 500)))
-
-    def _new_id(self):
-        return f"{int(self.now.timestamp() * 1e6):014x}{secrets.token_hex(9)}"
 
 
 def _choose(rules, hand, hole):

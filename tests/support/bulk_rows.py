@@ -15,7 +15,6 @@ from fairness.models import Commitment, Reveal, SeedPair
 from fairness.shuffle import commitment, shuffle
 from games.models import Event
 from tests.support.database import triggers_lifted
-from wallet import sql
 from wallet.models import Entry, HoldChange, Transfer
 
 _SOURCES = {source.table: source for source in JOURNALLED}
@@ -26,25 +25,27 @@ class Rows:
     def __init__(self):
         self.waiting = defaultdict(list)
         self.last_ids = {m: m.objects.aggregate(last=Max("id"))["last"] or 0 for m in _NUMBERED}
-        self.queued_at = timezone.now().isoformat(" ").removesuffix("+00:00")
+        self.queued_at = timezone.now()
 
     def add(self, model, rows):
+        """Each row is an instance of the model, or its fields."""
         source = _SOURCES.get(model._meta.db_table)
-        for row in rows:
+        for fields in rows:
+            row = model(**fields) if isinstance(fields, dict) else fields
             if model in self.last_ids:
-                row["id"] = self.last_ids[model] = self.last_ids[model] + 1
+                row.id = self.last_ids[model] = self.last_ids[model] + 1
             if source:
-                queued = {"kind": source.kind, "key": str(row[source.key]), "queued_at": self.queued_at}
+                queued = QueuedFact(kind=source.kind, key=str(row.pk), queued_at=self.queued_at)
                 self.waiting[QueuedFact].append(queued)
-        self.waiting[model] += rows
+            self.waiting[model].append(row)
 
     def add_command(self, stream, books):
         """Take what one command left unsaved."""
         for model, unsaved in (
-            (Event, stream._unsaved if stream else []),
-            (HoldChange, books._hold_changes),
-            (Transfer, books._transfers),
-            (Entry, books._entries),
+            (Event, stream.new_events if stream else []),
+            (HoldChange, books.new_hold_changes),
+            (Transfer, books.new_transfers),
+            (Entry, books.new_entries),
         ):
             if unsaved:
                 self.add(model, unsaved)
@@ -54,19 +55,14 @@ class Rows:
         """The triggers would queue the facts table by table, and not in the order of play."""
         with triggers_lifted(), connection.cursor() as cursor:
             for model, rows in self.waiting.items():
-                insert = sql.insert(model, rows)
-                if sql.on_postgresql():
-                    sql.write(insert)
-                elif rows:
-                    values = [connection.for_cursor(row) for row in insert.parameter_sets]
-                    cursor.executemany(insert.sql, values)
+                model.objects.bulk_create(rows, batch_size=2000)
             for statement in connection.ops.sequence_reset_sql(no_style(), _NUMBERED):
                 cursor.execute(statement)
         self.waiting.clear()
 
     def analyze(self):
         """What autovacuum would have done in a casino that grew by itself."""
-        if sql.on_postgresql():
+        if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("VACUUM ANALYZE")
 

@@ -1,4 +1,8 @@
-"""A throwaway PostgreSQL. `python -m tests.support.postgresql COMMAND` runs a command with DATABASE_URL set to one."""
+"""A throwaway PostgreSQL. `python -m tests.support.postgresql COMMAND` runs a command with DATABASE_URL set to one.
+
+With `--pooled` before the command, it goes through PgBouncer in transaction mode. Give pytest `--reuse-db`
+then, since a database cannot be dropped while the pooler is connected to it.
+"""
 
 import os
 import shutil
@@ -7,12 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
 import psycopg
 
+from tests.support.pgbouncer import PgBouncer
 from tests.support.programs import free_port, require
 
 
@@ -103,6 +108,10 @@ class PostgreSQL:
 
 
 if __name__ == "__main__":
-    with PostgreSQL() as server:
+    with ExitStack() as running:
+        server, command = running.enter_context(PostgreSQL()), sys.argv[1:]
         environment = {**os.environ, "DATABASE_URL": server.create_database("casino")}
-        sys.exit(subprocess.run(sys.argv[1:], env=environment).returncode)
+        if command[0] == "--pooled":
+            pooler, command = running.enter_context(PgBouncer(server)), command[1:]
+            environment |= {"DATABASE_URL": pooler.url("casino"), **pooler.settings}
+        sys.exit(subprocess.run(command, env=environment).returncode)

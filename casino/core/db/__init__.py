@@ -1,1 +1,1 @@
-"""Database backends, snapshots and the triggers that keep facts from changing."""
+"""The SQLite backend, timeouts, snapshots, and the triggers that keep facts from changing."""

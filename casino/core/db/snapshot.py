@@ -1,21 +1,24 @@
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from contextlib import contextmanager
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+
+from casino.core.db.sqlite.base import DatabaseWrapper as SQLite
 
 
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Read the database as it stands at one moment, without stopping play. Use it outside any transaction."""
-    database: Any = connection
-    database.ensure_connection()
-    with ExitStack() as stack:
-        if connection.vendor == "sqlite":
-            database.transaction_mode = "DEFERRED"
-            stack.callback(setattr, database, "transaction_mode", "IMMEDIATE")
-        stack.enter_context(transaction.atomic(durable=True))
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    connection = connections[DEFAULT_DB_ALIAS]
+    if isinstance(connection, SQLite):
+        with connection.as_reader(), transaction.atomic(durable=True):
+            yield
+        return
+    with transaction.atomic(durable=True):
+        with connection.cursor() as cursor:
+            # It blocks no writer, so its reader may take its time between statements.
+            cursor.execute(
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+                " SET LOCAL idle_in_transaction_session_timeout = '10min'"
+            )
         yield

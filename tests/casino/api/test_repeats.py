@@ -1,11 +1,10 @@
-"""A repeated request may start its command before it is found out. Nothing of that may be left, or shown."""
+"""A repeated request gets the first answer, and changes nothing."""
 
 import pytest
 
 from casino.core import idempotency
 from fairness.models import SeedPair
 from games.engine.errors import HandOpen
-from wallet import sql
 
 DEAL = {"table": "ultimate-solo", "bets": {"ante": 1000}}
 
@@ -15,7 +14,7 @@ def refuse():
 
 
 def write_only():
-    sql.write_later(sql.statement("UPDATE fairness_seedpair SET nonce = nonce + 1"))
+    SeedPair.objects.update(nonce=99)
     return b"second"
 
 

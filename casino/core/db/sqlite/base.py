@@ -3,14 +3,13 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
-from pydantic_core import to_json
 
 
 class WriterQueue:
@@ -54,48 +53,34 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise OperationalError(f"cannot create {path}: {error.strerror}") from None
         return super().get_new_connection(conn_params)
 
-    def fetch(self, sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
-        """Run one statement and return its rows, if any. Plain SQL in every app comes through here."""
-        with self.cursor() as cursor:
-            cursor.execute(sql, self.for_cursor(parameters))
-            return list(cursor.fetchall())
+    @contextmanager
+    def as_reader(self) -> Iterator[None]:
+        """Transactions that begin inside this block take no write lock, and do not queue."""
+        self.ensure_connection()
+        self.transaction_mode = "DEFERRED"
+        try:
+            yield
+        finally:
+            self.transaction_mode = "IMMEDIATE"
 
-    def fetch_later(
-        self, sql: str, parameters: Sequence[object], *, if_empty: type[Exception] | None = None
-    ) -> Callable[[], list[tuple[Any, ...]]]:
-        """There is no round trip to save, so it runs now."""
-        rows = self.fetch(sql, parameters)
-        if if_empty and not rows:
-            raise if_empty
-        return rows.copy
-
-    def for_cursor(self, parameters: Sequence[object]) -> list[Any]:
-        return [_stored(value) for value in parameters]
-
-    def _start_transaction_under_autocommit(self) -> None:
-        if self.transaction_mode == "IMMEDIATE":
+    def set_autocommit(
+        self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False
+    ) -> None:
+        """Django turns autocommit off to begin a transaction, and on again after it."""
+        if autocommit:
+            self._end_turn()
+        elif self.transaction_mode == "IMMEDIATE":
             _writers.wait_for_turn(self.settings_dict["OPTIONS"]["timeout"])
             self._has_turn = True
         try:
-            super()._start_transaction_under_autocommit()  # type: ignore[misc]
+            super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
         except BaseException:
             self._end_turn()
             raise
 
-    def _commit(self) -> None:
-        # After a failed commit Django rolls back, which ends the turn.
-        super()._commit()  # type: ignore[misc]
-        self._end_turn()
-
-    def _rollback(self) -> None:
+    def close(self) -> None:
         try:
-            super()._rollback()  # type: ignore[misc]
-        finally:
-            self._end_turn()
-
-    def _close(self) -> None:
-        try:
-            super()._close()  # type: ignore[misc]
+            super().close()
         finally:
             self._end_turn()
 
@@ -103,9 +88,3 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self._has_turn:
             self._has_turn = False
             _writers.end_turn()
-
-
-def _stored(value: object) -> object:
-    if isinstance(value, datetime):
-        return str(value.astimezone(UTC).replace(tzinfo=None))
-    return to_json(value).decode() if isinstance(value, dict | list) else value

@@ -2,7 +2,7 @@
 
 import os
 
-from casino.core import environment, keyring
+from casino.core import caches, environment, keyring
 
 environment.load_dotenv()
 
@@ -111,7 +111,18 @@ CORS_URLS_REGEX = r"^/api/(?!v1/operator/)"
 CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "last-event-id"]
 CORS_EXPOSE_HEADERS = ["idempotent-replayed", "retry-after", "x-request-id"]
 
-REST_FRAMEWORK = {"UNAUTHENTICATED_USER": None}
+CACHES = caches.configure(REDIS_URL)
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["casino.accounts.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["casino.accounts.authentication.HasAccess"],
+    "DEFAULT_THROTTLE_CLASSES": ["casino.accounts.throttling.CallerRateThrottle"],
+    "DEFAULT_PARSER_CLASSES": ["casino.api.formats.StrictJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["casino.api.formats.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "casino.api.formats.AlwaysJSON",
+    "EXCEPTION_HANDLER": "casino.api.formats.exception_handler",
+    "UNAUTHENTICATED_USER": "casino.accounts.authentication.Caller",
+    "NUM_PROXIES": CASINO_TRUSTED_PROXIES,
+}
 DEFAULT_EXCEPTION_REPORTER_FILTER = "casino.core.error_reports.WithoutVariables"
 
 METRICS_EVERY_SECONDS = 2

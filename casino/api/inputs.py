@@ -1,14 +1,15 @@
-"""Reading a request's body and query. Whatever is wrong with them is refused here, by name."""
+"""The types of a request's body and query, and their validation."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, TypeVar
 
-from django.http import HttpRequest, UnreadablePostError
+from django.http import HttpRequest
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from casino.core.errors import Invalid, InvalidFields, TooLarge
-from games.engine.documents import MAX_DOCUMENT_BYTES, Document, problems_by_field, read_document
+from casino.core.errors import Invalid, InvalidFields
+from games.engine.documents import Document, problems_by_field, read_document
 from wallet.cashier import MAX_TRANSFER
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
@@ -38,8 +39,20 @@ QueryNumber = Annotated[int, Field(ge=0, lt=10**18), BeforeValidator(_digits)]
 PageSize = Annotated[int, Field(ge=1, le=1000), BeforeValidator(_digits)]
 
 
-class Nothing(Document):
+class EmptyBody(Document):
     """No body, or an empty object."""
+
+
+class ReasonRequired(Document):
+    """The `reason` goes on the record of staff actions."""
+
+    reason: Reason
+
+
+class ReasonOptional(Document):
+    """A `reason`, if any, goes on the record of staff actions."""
+
+    reason: Reason = ""
 
 
 class Query(BaseModel):
@@ -50,28 +63,6 @@ class Query(BaseModel):
 
 D = TypeVar("D", bound=Document)
 Q = TypeVar("Q", bound=Query)
-
-
-def read_body(request: HttpRequest) -> bytes:
-    """At most one byte past the limit is read. No body counts as `{}`."""
-    too_large = TooLarge(f"The body is over {MAX_DOCUMENT_BYTES // 1024} KiB.")
-    length = request.META.get("CONTENT_LENGTH") or ""
-    if len(length) > 9 or (length.isdecimal() and int(length) > MAX_DOCUMENT_BYTES):
-        raise too_large
-    # Under WSGI, Django takes a chunked body for an empty one.
-    chunked = not length and "HTTP_TRANSFER_ENCODING" in request.META
-    source = request.META.get("wsgi.input", request) if chunked else request
-    body = b""
-    try:
-        while len(body) <= MAX_DOCUMENT_BYTES and (part := source.read(MAX_DOCUMENT_BYTES + 1 - len(body))):
-            body += part
-    except UnreadablePostError:
-        raise Invalid("body", "The body broke off.") from None
-    if len(body) > MAX_DOCUMENT_BYTES:
-        raise too_large
-    if length.isdecimal() and len(body) < int(length):
-        raise Invalid("body", "The body is shorter than its Content-Length.")
-    return body.removeprefix(b"\xef\xbb\xbf") or b"{}"
 
 
 def parse_body(kind: type[D], body: bytes) -> D:
@@ -89,9 +80,25 @@ def parse_body(kind: type[D], body: bytes) -> D:
 
 
 def parse_query(kind: type[Q], request: HttpRequest) -> Q:
-    if request.META.get("QUERY_STRING", "").count("&") > 100:
-        raise Invalid("query", "The query has more than 100 parameters.")
     try:
-        return kind.model_validate({name: value for name, value in request.GET.dict().items() if value})
+        return kind.model_validate({name: values[-1] for name, values in _parameters(request) if values[-1]})
     except ValidationError as error:
         raise InvalidFields(problems_by_field(error)) from None
+
+
+def refuse_unknown_parameters(kind: type[Query], request: HttpRequest) -> None:
+    """Refuse a filter that would be ignored. A name that starts with `_`, such as a cache buster, may be."""
+    known, errors = ", ".join(kind.model_fields) or "none", {}
+    for name, values in _parameters(request):
+        if name not in kind.model_fields and not name.startswith("_"):
+            errors[name[:64]] = [f"Unknown query parameter. This route takes {known}."]
+        elif name in kind.model_fields and len(set(values)) > 1:
+            errors[name] = ["This query parameter takes one value."]
+    if errors:
+        raise InvalidFields(errors)
+
+
+def _parameters(request: HttpRequest) -> Iterable[tuple[str, list[str]]]:
+    if request.META.get("QUERY_STRING", "").count("&") > 100:
+        raise Invalid("query", "The query has more than 100 parameters.")
+    return request.GET.lists()

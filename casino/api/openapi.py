@@ -68,7 +68,7 @@ def _answer_type(route: Route) -> Any:
 
 
 def _describe_event_types(definitions: Schema, schemas: dict[Any, Schema]) -> None:
-    definitions["EventView"]["oneOf"] = [
+    definitions["PublicEvent"]["oneOf"] = [
         {
             "title": name,
             "properties": {"type": {"const": name}, "data": schemas.get(name, {"type": "object"})},

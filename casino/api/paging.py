@@ -18,12 +18,12 @@ class Page(TypedDict, Generic[T]):
     next: str | None
 
 
-class ByCursor(Query):
+class CursorQuery(Query):
     cursor: Id | None = None
     limit: PageSize = 50
 
 
-class ByNumber(Query):
+class AfterQuery(Query):
     after: QueryNumber = 0
     limit: PageSize = 200
 

@@ -5,28 +5,29 @@ It returns a TypedDict, or an `HttpResponse` for what is not JSON.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar, get_type_hints
 
 from django.conf import settings
-from django.http import HttpRequest
+from rest_framework.request import Request
 
-from casino.accounts.actors import Actor, Right
-from casino.accounts.callers import Caller
+from casino.accounts.actors import Actor
+from casino.accounts.authentication import Access, Caller
 from casino.accounts.tokens import Session
+from casino.api.inputs import EmptyBody
 
 PREFIX = "/api/v1"
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
-# `public` takes a player's token if there is one, and `anonymous` ignores it. A right asks for a key that has it.
-Access = Literal["anonymous", "public", "player"] | Right
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
 class Call:
-    request: HttpRequest
+    """A request, with who sent it."""
+
+    request: Request
     caller: Caller
     idempotency_key: str | None = None
 
@@ -54,21 +55,39 @@ class Call:
         return public + path if public else self.request.build_absolute_uri(path)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Route:
+    """A decorator that registers its function as a route. The function's name is the operation's id."""
+
     method: Method
     path: str
-    handler: Callable[..., Any]
     access: Access
-    status: int
-    key_required: bool
-    other_media: tuple[str, ...]
-    may_be_pending: bool
-    logs_refusal_as: str | None
+    _: KW_ONLY
+    status: int = 200
+    key_required: bool = False
+    # The media types that it can answer in, besides JSON.
+    other_media: tuple[str, ...] = ()
+    # Whether it answers 202 until its work is done.
+    may_be_pending: bool = False
+    # The kind of player activity that records a refusal by a limit, an exclusion or a suspension.
+    logs_refusal_as: str | None = None
+
+    def __call__(self, handler: Handler) -> Handler:
+        self.handler: Callable[..., Any] = handler
+        ROUTES.append(self)
+        return handler
 
     @cached_property
     def hints(self) -> dict[str, Any]:
         return get_type_hints(self.handler, include_extras=True)
+
+    @property
+    def body_type(self) -> Any:
+        return self.hints.get("body", EmptyBody)
+
+    @property
+    def is_for_operators(self) -> bool:
+        return self.access not in ("anonymous", "public", "player")
 
     @property
     def is_command(self) -> bool:
@@ -76,40 +95,5 @@ class Route:
         return self.method != "GET" and self.access not in ("anonymous", "public")
 
 
+route = Route
 ROUTES: list[Route] = []
-
-
-def route(
-    method: Method,
-    path: str,
-    access: Access,
-    *,
-    status: int = 200,
-    key_required: bool = False,
-    other_media: tuple[str, ...] = (),
-    may_be_pending: bool = False,
-    logs_refusal_as: str | None = None,
-) -> Callable[[Handler], Handler]:
-    """`other_media` names what it can answer besides JSON. The handler's name is the operation's id.
-
-    With `may_be_pending`, it answers 202 until its work is done.
-    With `logs_refusal_as`, a refusal by a limit or a block is recorded as that kind of player activity.
-    """
-
-    def register(handler: Handler) -> Handler:
-        ROUTES.append(
-            Route(
-                method,
-                path,
-                handler,
-                access,
-                status,
-                key_required,
-                other_media,
-                may_be_pending,
-                logs_refusal_as,
-            )
-        )
-        return handler
-
-    return register

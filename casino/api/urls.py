@@ -8,8 +8,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from casino.api import openapi
-from casino.api.dispatch import Endpoint, no_such_route
 from casino.api.routes import ROUTES, Route
+from casino.api.views import Endpoint, no_such_route
 
 # Paths are tried in this order, so the busiest come first.
 ROUTE_MODULES = (
@@ -42,6 +42,10 @@ def docs(request: HttpRequest) -> HttpResponse:
     return render(request, "api/docs.html")
 
 
+def _method_names(routes: dict[str, Route]) -> list[str]:
+    return [method.lower() for method in routes] + (["head"] if "GET" in routes else [])
+
+
 def _endpoints() -> list[URLPattern]:
     for module in ROUTE_MODULES:
         import_module(f"casino.api.{module}")
@@ -51,7 +55,7 @@ def _endpoints() -> list[URLPattern]:
     return [
         re_path(
             "^v1" + re.sub(r"{(\w+)}", rf"(?P<\1>{openapi.ID_PATTERN})", template) + r"\Z",
-            Endpoint.as_view(routes=routes),
+            Endpoint.as_view(routes=routes, http_method_names=_method_names(routes)),
         )
         for template, routes in by_path.items()
     ]

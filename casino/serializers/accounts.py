@@ -17,7 +17,7 @@ PlayerStatus = Literal["active", "suspended"]
 ByPeriod = dict[Period, int | None]
 
 
-class WalletView(TypedDict):
+class Wallet(TypedDict):
     """`available` is `balance` less `held`. Stakes stay in both until their hand is settled."""
 
     currency: str
@@ -26,7 +26,7 @@ class WalletView(TypedDict):
     available: int
 
 
-class PlayerView(TypedDict):
+class Player(TypedDict):
     """`excluded_until` is null unless an exclusion is running."""
 
     id: str
@@ -36,13 +36,13 @@ class PlayerView(TypedDict):
     created_at: datetime
 
 
-class PlayerRecord(PlayerView):
+class PlayerDetails(Player):
     external_id: str | None
     date_of_birth: date | None
-    wallet: WalletView
+    wallet: Wallet
 
 
-class EntryView(TypedDict):
+class StatementEntry(TypedDict):
     """`amount` is signed, and `balance` is the balance after it. A bet has a `stake` entry, and may have a `return`."""
 
     id: str
@@ -59,7 +59,7 @@ class EntryView(TypedDict):
     reason: str
 
 
-class LimitsView(TypedDict):
+class PlayerLimits(TypedDict):
     """The limits in force: for each, the stricter of the player's and the operator's, which `set` lists."""
 
     loss: ByPeriod
@@ -70,7 +70,7 @@ class LimitsView(TypedDict):
     pending: list[Loosening]
 
 
-class SeedsView(TypedDict):
+class SeedCommitments(TypedDict):
     """`nonce` is the next to be used."""
 
     server_seed_hash: str
@@ -79,27 +79,27 @@ class SeedsView(TypedDict):
     nonce: int
 
 
-class Revealed(TypedDict):
+class RevealedSeed(TypedDict):
     server_seed: str
     server_seed_hash: str
     hands: int
 
 
-class Rotation(SeedsView):
+class SeedRotation(SeedCommitments):
     """`revealed` is null only when an operator asks while the seed is in use. It is revealed when that hand ends."""
 
-    revealed: Revealed | None
+    revealed: RevealedSeed | None
 
 
-def wallet_view(account: Account) -> WalletView:
-    return WalletView(
+def serialize_wallet(account: Account) -> Wallet:
+    return Wallet(
         currency=account.currency, balance=account.balance, held=account.held, available=account.available
     )
 
 
-def wallet_of(player: str) -> WalletView:
+def wallet_of(player: str) -> Wallet:
     purse = purse_of(player)
-    return WalletView(
+    return Wallet(
         currency=purse.currency, balance=purse.totals.balance, held=purse.held, available=purse.available
     )
 
@@ -108,10 +108,10 @@ def purse_of(player: str) -> Purse:
     return read_purse(player, timezone.now())
 
 
-def player_view(user: User, account: Account | None = None) -> PlayerView:
+def serialize_player(user: User, account: Account | None = None) -> Player:
     account = account or Account.objects.get(owner=user.id)
     until = account.excluded_until
-    return PlayerView(
+    return Player(
         id=user.id,
         username=user.username,
         status="suspended" if account.suspended else "active",
@@ -120,19 +120,19 @@ def player_view(user: User, account: Account | None = None) -> PlayerView:
     )
 
 
-def player_record(user: User, account: Account | None = None) -> PlayerRecord:
+def serialize_player_details(user: User, account: Account | None = None) -> PlayerDetails:
     account = account or Account.objects.get(owner=user.id)
-    return PlayerRecord(
-        **player_view(user, account),
+    return PlayerDetails(
+        **serialize_player(user, account),
         external_id=user.external_id,
         date_of_birth=user.date_of_birth,
-        wallet=wallet_view(account),
+        wallet=serialize_wallet(account),
     )
 
 
-def entry_view(entry: Entry) -> EntryView:
+def serialize_entry(entry: Entry) -> StatementEntry:
     transfer = entry.transfer
-    return EntryView(
+    return StatementEntry(
         id=f"{transfer.id}-{entry.number}",
         number=entry.number,
         transfer=transfer.id,
@@ -148,14 +148,14 @@ def entry_view(entry: Entry) -> EntryView:
     )
 
 
-def limits_view(player: str) -> LimitsView:
+def serialize_limits(player: str) -> PlayerLimits:
     purse = purse_of(player)
     in_force, left = (
         purse.limits.in_force(),
         {slot: max(cents, 0) for slot, cents in purse.remaining().items()},
     )
     limits = {kind: {period: in_force.get((kind, period)) for period in PERIODS} for kind in KINDS}
-    return LimitsView(
+    return PlayerLimits(
         loss=limits["loss"],
         wager=limits["wager"],
         deposit=limits["deposit"],
@@ -165,9 +165,9 @@ def limits_view(player: str) -> LimitsView:
     )
 
 
-def seeds_view(owner: str) -> SeedsView:
+def serialize_seeds(owner: str) -> SeedCommitments:
     current = seeds.read(owner)
-    return SeedsView(
+    return SeedCommitments(
         server_seed_hash=current.server_seed_hash,
         next_server_seed_hash=current.next_server_seed_hash,
         client_seed=current.client_seed,
@@ -175,11 +175,11 @@ def seeds_view(owner: str) -> SeedsView:
     )
 
 
-def revealed_view(reveal: Reveal) -> Revealed:
-    return Revealed(
+def serialize_reveal(reveal: Reveal) -> RevealedSeed:
+    return RevealedSeed(
         server_seed=reveal.server_seed, server_seed_hash=reveal.server_seed_hash, hands=reveal.hands
     )
 
 
-def rotation_view(owner: str, reveal: Reveal | None) -> Rotation:
-    return Rotation(**seeds_view(owner), revealed=revealed_view(reveal) if reveal else None)
+def serialize_rotation(owner: str, reveal: Reveal | None) -> SeedRotation:
+    return SeedRotation(**serialize_seeds(owner), revealed=serialize_reveal(reveal) if reveal else None)

@@ -14,7 +14,7 @@ from games.models import Event
 WITHOUT_DATA = "checkpoint"
 
 
-class EventView(TypedDict):
+class PublicEvent(TypedDict):
     """`number` counts a table's events, or a solo hand's, from 1 without gaps. `type` decides the `data`."""
 
     number: int
@@ -24,9 +24,9 @@ class EventView(TypedDict):
     data: dict[str, Any]
 
 
-def event_views(events: Sequence[Event]) -> list[EventView]:
-    views = [
-        EventView(
+def serialize_events(events: Sequence[Event]) -> list[PublicEvent]:
+    results = [
+        PublicEvent(
             number=event.number,
             type=event.type,
             hand=event.hand,
@@ -35,11 +35,11 @@ def event_views(events: Sequence[Event]) -> list[EventView]:
         )
         for event in events
     ]
-    mentions = [mention for view in views for mention in _mentions_of_players(view["data"])]
+    mentions = [mention for event in results for mention in _mentions_of_players(event["data"])]
     names = usernames(mention["player"] for mention in mentions)
     for mention in mentions:
         mention["player"] = names[mention["player"]]
-    return views
+    return results
 
 
 def _mentions_of_players(value: object) -> Iterator[dict[str, Any]]:

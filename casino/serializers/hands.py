@@ -59,7 +59,7 @@ class DealerResult(TypedDict):
     qualifies: bool
 
 
-class HandView(TypedDict):
+class HandDetails(TypedDict):
     id: str
     table: str
     ruleset: str
@@ -79,16 +79,16 @@ class HandView(TypedDict):
     bank: NotRequired[HandBank]
 
 
-def stored_hand_views(hands: Sequence[Hand], viewer: str | None) -> list[HandView]:
+def serialize_stored_hands(hands: Sequence[Hand], viewer: str | None) -> list[HandDetails]:
     # One look-up for the whole list.
     usernames(player for hand in hands for player in hand.players)
-    return [hand_view(seen) for seen in visibility.see_stored(hands, viewer)]
+    return [serialize_hand(seen) for seen in visibility.see_stored(hands, viewer)]
 
 
-def hand_view(seen: SeenHand) -> HandView:
+def serialize_hand(seen: SeenHand) -> HandDetails:
     hand, deal = seen.hand, seen.hand.deal
     names = usernames(hand.players)
-    view = HandView(
+    data = HandDetails(
         id=hand.id,
         table=deal.table,
         ruleset=deal.ruleset,
@@ -107,12 +107,12 @@ def hand_view(seen: SeenHand) -> HandView:
         fairness=_fairness(seen),
     )
     if bank := deal.bank:
-        view["bank"] = HandBank(
+        data["bank"] = HandBank(
             seat=bank.seat, player=names[bank.player], you=bank.player == seen.viewer, amount=bank.amount
         )
         if hand.bank_result:
-            view["bank"].update({"rake": hand.bank_result.rake, "net": hand.bank_result.net})
-    return view
+            data["bank"].update({"rake": hand.bank_result.rake, "net": hand.bank_result.net})
+    return data
 
 
 def _seat(seen: SeenHand, spot: Spot, names: Mapping[str, str]) -> HandSeat:

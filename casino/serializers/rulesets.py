@@ -20,7 +20,7 @@ from games.engine.rules import (
 )
 
 
-class StreetView(TypedDict):
+class StreetDetails(TypedDict):
     """`board` cards are face up. A raise is one of `raises` times the Ante, on `bet`, and is made once a hand."""
 
     name: StreetName
@@ -37,7 +37,7 @@ class PaytableLine(TypedDict):
     odds: str
 
 
-class BetView(TypedDict):
+class BetDetails(TypedDict):
     """The player chooses the `ante` and `side` bets; a `matching` bet equals the Ante; a decision places a `raise`.
 
     `judge` says which cards `lines` look at. `pays` is the odds of a winning hand that has no line; without them
@@ -53,7 +53,7 @@ class BetView(TypedDict):
     lines: list[PaytableLine]
 
 
-class RuleSetView(TypedDict):
+class RuleSetDetails(TypedDict):
     """`figures` is null until the rule set is solved.
 
     At the deal, `reserve_antes` Antes are held beside the stakes. Limits count `max_raise_antes` instead.
@@ -62,8 +62,8 @@ class RuleSetView(TypedDict):
     slug: str
     name: str
     based_on: str | None
-    streets: list[StreetView]
-    bets: list[BetView]
+    streets: list[StreetDetails]
+    bets: list[BetDetails]
     paytables: dict[str, dict[str, str]]
     qualifier: Qualifier | None
     max_seats: int
@@ -76,9 +76,9 @@ class RuleSetView(TypedDict):
     figures: Figures | None
 
 
-def ruleset_view(rules: RuleSet) -> RuleSetView:
+def serialize_ruleset(rules: RuleSet) -> RuleSetDetails:
     streets = [
-        StreetView(
+        StreetDetails(
             name=street.name,
             board=BOARD_SIZE[street.name],
             actions=street.actions,
@@ -88,7 +88,7 @@ def ruleset_view(rules: RuleSet) -> RuleSetView:
         )
         for street in rules.streets
     ]
-    return RuleSetView(
+    return RuleSetDetails(
         slug=rules.slug,
         name=rules.name,
         based_on=rules.based_on,
@@ -107,9 +107,9 @@ def ruleset_view(rules: RuleSet) -> RuleSetView:
     )
 
 
-def _bet(rules: RuleSet, bet: Bet) -> BetView:
+def _bet(rules: RuleSet, bet: Bet) -> BetDetails:
     labels, paytable = JUDGES[bet.judge].labels if bet.judge else {}, rules.paytables.get(bet.name, {})
-    return BetView(
+    return BetDetails(
         name=bet.name,
         label=bet.label,
         kind=bet.kind,

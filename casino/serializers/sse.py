@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic_core import to_json
 
-from casino.serializers.events import event_views
+from casino.serializers.events import serialize_events
 from games.models import Event
 
 MEDIA_TYPE = "text/event-stream"
@@ -27,4 +27,4 @@ class Subscription:
 
 def frames(events: Sequence[Event]) -> list[bytes]:
     """They have no `event:` field, since `EventSource.onmessage` sees only unnamed events."""
-    return [b"id: %d\ndata: %s\n\n" % (view["number"], to_json(view)) for view in event_views(events)]
+    return [b"id: %d\ndata: %s\n\n" % (event["number"], to_json(event)) for event in serialize_events(events)]

@@ -8,7 +8,7 @@ from django.utils import timezone
 from typing_extensions import TypedDict
 
 from casino.accounts.names import usernames
-from casino.serializers.hands import HandView, stored_hand_views
+from casino.serializers.hands import HandDetails, serialize_stored_hands
 from fairness import seeds
 from fairness.seeds import Seeds
 from games.engine.documents import rake_lines
@@ -20,7 +20,7 @@ from games.engine.table_state import Phase, Seat, Table
 from games.store import Stream
 
 
-class ExtraSpotView(TypedDict):
+class TableExtraSpot(TypedDict):
     seat: int
     bets: dict[str, int]
 
@@ -33,7 +33,7 @@ class TableSeat(TypedDict):
     you: bool
     bets: dict[str, int] | None
     offer: NotRequired[int | None]
-    extra_spots: NotRequired[list[ExtraSpotView]]
+    extra_spots: NotRequired[list[TableExtraSpot]]
 
 
 class TableFairness(TypedDict):
@@ -47,7 +47,7 @@ class TableBank(TypedDict):
     amount: int
 
 
-class TableView(TypedDict):
+class TableDetails(TypedDict):
     """Fields from `seat_count` on are a live table's, and those from `rake` on the card room's.
 
     While a round has a bet, players see the terms that it was opened under. Send `terms` with a bet, and it is
@@ -73,7 +73,7 @@ class TableView(TypedDict):
     server_time: NotRequired[datetime]
     version: NotRequired[int]
     seats: NotRequired[list[TableSeat]]
-    hand: NotRequired[HandView | None]
+    hand: NotRequired[HandDetails | None]
     fairness: NotRequired[TableFairness]
     rake: NotRequired[list[dict[str, int]]]
     min_bank: NotRequired[int]
@@ -81,28 +81,30 @@ class TableView(TypedDict):
     bank: NotRequired[TableBank | None]
 
 
-def table_view(stream: Stream, viewer: str | None, *, latest: bool = False) -> TableView:
-    return table_views([stream], viewer, latest=latest)[0]
+def serialize_table(stream: Stream, viewer: str | None, *, latest: bool = False) -> TableDetails:
+    return serialize_tables([stream], viewer, latest=latest)[0]
 
 
-def table_views(streams: Sequence[Stream], viewer: str | None, *, latest: bool = False) -> list[TableView]:
+def serialize_tables(
+    streams: Sequence[Stream], viewer: str | None, *, latest: bool = False
+) -> list[TableDetails]:
     """With `latest`, the operator's newest settings are shown even where they wait for the next round."""
     live = [stream for stream in streams if stream.table.config.mode == "live"]
     seeds_by_stream = seeds.read_many([stream.id for stream in live]) if live else {}
     names = usernames(seat.player for stream in live for seat in stream.table.seats)
-    hands = stored_hand_views([stream.table.hand for stream in live if stream.table.hand], viewer)
+    hands = serialize_stored_hands([stream.table.hand for stream in live if stream.table.hand], viewer)
     hand_by_table = {hand["table"]: hand for hand in hands}
-    views = [_settings(stream.table, latest) for stream in streams]
-    for view, stream in zip(views, streams, strict=True):
-        if view["mode"] == "live":
-            _add_play(view, stream, viewer, names, seeds_by_stream[stream.id])
-            view["hand"] = hand_by_table.get(view["slug"])
-    return views
+    results = [_settings(stream.table, latest) for stream in streams]
+    for data, stream in zip(results, streams, strict=True):
+        if data["mode"] == "live":
+            _add_play(data, stream, viewer, names, seeds_by_stream[stream.id])
+            data["hand"] = hand_by_table.get(data["slug"])
+    return results
 
 
-def _settings(table: Table, latest: bool) -> TableView:
+def _settings(table: Table, latest: bool) -> TableDetails:
     config, terms = table.config, table.config if latest else table.terms
-    view = TableView(
+    data = TableDetails(
         slug=config.slug,
         name=config.name,
         ruleset=terms.ruleset,
@@ -116,28 +118,28 @@ def _settings(table: Table, latest: bool) -> TableView:
         terms=terms_token(table),
     )
     if config.mode == "live":
-        view.update(
+        data.update(
             {"seat_count": config.seat_count, "clocks": terms.clocks, "seed_rounds": config.seed_rounds}
         )
     if terms.min_bank is not None:
-        view.update(
+        data.update(
             {"rake": rake_lines(terms.rake), "min_bank": terms.min_bank, "max_spots": terms.max_spots}
         )
-        view["bank"] = TableBank(seat=table.bank.seat, amount=table.bank.amount) if table.bank else None
-    return view
+        data["bank"] = TableBank(seat=table.bank.seat, amount=table.bank.amount) if table.bank else None
+    return data
 
 
 def _add_play(
-    view: TableView, stream: Stream, viewer: str | None, names: Mapping[str, str], seed: Seeds
+    data: TableDetails, stream: Stream, viewer: str | None, names: Mapping[str, str], seed: Seeds
 ) -> None:
     table = stream.table
-    view.update(
+    data.update(
         {
             "phase": table.phase,
             "deadline": table.deadline,
             "server_time": timezone.now(),
             "version": stream.version,
-            "seats": [_seat(table, seat, viewer, names, banked="min_bank" in view) for seat in table.seats],
+            "seats": [_seat(table, seat, viewer, names, banked="min_bank" in data) for seat in table.seats],
             "fairness": TableFairness(
                 server_seed_hash=seed.server_seed_hash,
                 next_server_seed_hash=seed.next_server_seed_hash,
@@ -153,13 +155,13 @@ def _seat(
     spots: Sequence[Spot | Stake] = seat.stakes
     if table.phase == "playing" and table.hand:
         spots = [spot for spot in table.hand.spots if spot.player == seat.player]
-    view = TableSeat(
+    data = TableSeat(
         seat=seat.number,
         player=names[seat.player],
         you=seat.player == viewer,
         bets=next((spot.bets for spot in spots if not spot.blind), None),
     )
     if banked:
-        view["offer"] = seat.offer.amount if seat.offer else None
-        view["extra_spots"] = [ExtraSpotView(seat=spot.seat, bets=spot.bets) for spot in spots if spot.blind]
-    return view
+        data["offer"] = seat.offer.amount if seat.offer else None
+        data["extra_spots"] = [TableExtraSpot(seat=spot.seat, bets=spot.bets) for spot in spots if spot.blind]
+    return data

@@ -13,9 +13,9 @@ from tests.compatibility.growth import lost_from_answer, lost_from_schema
 HEADER = {"name": "X-New", "in": "header", "schema": {"type": "string"}}
 BREAKS = {
     "route": lambda paths, shapes: paths.pop("/api/v1/seeds"),
-    "answer's field": lambda paths, shapes: shapes["WalletView"]["properties"].pop("held"),
-    "optional answer": lambda paths, shapes: shapes["WalletView"]["required"].remove("held"),
-    "type": lambda paths, shapes: shapes["WalletView"]["properties"]["held"].update(type="string"),
+    "answer's field": lambda paths, shapes: shapes["Wallet"]["properties"].pop("held"),
+    "optional answer": lambda paths, shapes: shapes["Wallet"]["required"].remove("held"),
+    "type": lambda paths, shapes: shapes["Wallet"]["properties"]["held"].update(type="string"),
     "required input": lambda paths, shapes: shapes["Deal"]["required"].append("terms"),
     "choice": lambda paths, shapes: shapes["Move"]["properties"]["action"]["enum"].pop(),
     "bound": lambda paths, shapes: shapes["ExclusionRequest"]["properties"]["days"].update(maximum=5),
@@ -26,7 +26,7 @@ BREAKS = {
 GROWTH = {
     "route": lambda paths, shapes: paths.update({"/api/v1/new": {}}),
     "fields": lambda paths, shapes: [
-        shapes[name]["properties"].update(new={}) for name in ("Deal", "WalletView")
+        shapes[name]["properties"].update(new={}) for name in ("Deal", "Wallet")
     ],
     "bound": lambda paths, shapes: shapes["ExclusionRequest"]["properties"]["days"].update(maximum=10**6),
     "header": lambda paths, shapes: paths["/api/v1/me"]["get"]["parameters"].append(

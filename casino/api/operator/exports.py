@@ -1,13 +1,13 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import StreamingHttpResponse
 from pydantic import Field
-from pydantic_core import to_json
+from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from casino.api.inputs import Line, Reason
-from casino.api.paging import ByCursor, Page, next_url
+from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import PREFIX, Call, route
 from casino.compliance.export.manifest import Manifest
 from casino.compliance.models import Export
@@ -29,7 +29,7 @@ class ExportRequest(Document):
     reason: Reason = ""
 
 
-class ExportView(TypedDict):
+class ExportDetails(TypedDict):
     """`status` is queued, running, done, failed or expired. `download` is there while it is done."""
 
     id: str
@@ -49,29 +49,28 @@ class ExportView(TypedDict):
 
 
 @route("POST", "/operator/exports", "export", status=202)
-def ask_for_export(call: Call, body: ExportRequest) -> ExportView:
+def ask_for_export(call: Call, body: ExportRequest) -> ExportDetails:
     """Queue an export of the journal. Poll it until it is done, then download it."""
-    return _view(call, exports.ask(call.actor, **body.model_dump()))
+    return _serialize(call, exports.ask(call.actor, **body.model_dump()))
 
 
 @route("GET", "/operator/exports", "export")
-def list_exports(call: Call, query: ByCursor) -> Page[ExportView]:
+def list_exports(call: Call, query: CursorQuery) -> Page[ExportDetails]:
     """Exports, newest first."""
     older = Export.objects.filter(id__lt=query.cursor) if query.cursor else Export.objects.all()
     found = list(older.order_by("-id")[: query.limit + 1])
     following = next_url(call, [export.id for export in found], query.limit)
-    return Page(results=[_view(call, export) for export in found[: query.limit]], next=following)
+    return Page(results=[_serialize(call, export) for export in found[: query.limit]], next=following)
 
 
 @route("GET", "/operator/exports/{export_id}", "export", other_media=(_ZIP,), may_be_pending=True)
-def get_export(call: Call, export_id: str) -> ExportView | HttpResponse | StreamingHttpResponse:
+def get_export(call: Call, export_id: str) -> ExportDetails | Response | StreamingHttpResponse:
     """202 while it is being made, and then its zip file. With `Accept: application/json`, its manifest instead."""
     export = exports.find(call.actor, export_id)
     if export.status in (Export.Status.QUEUED, Export.Status.RUNNING):
-        headers = {"Cache-Control": "no-store", "Retry-After": "1"}
-        return HttpResponse(to_json(_view(call, export)), status=202, content_type=_JSON, headers=headers)
+        return Response(_serialize(call, export), status=202, headers={"Retry-After": "1"})
     if call.request.get_preferred_type([_ZIP, _JSON]) == _JSON:
-        return _view(call, export)
+        return _serialize(call, export)
     return download_export(call, export_id)
 
 
@@ -81,9 +80,9 @@ def download_export(call: Call, export_id: str) -> StreamingHttpResponse:
     return exports.download(call.actor, export_id).response()
 
 
-def _view(call: Call, export: Export) -> ExportView:
+def _serialize(call: Call, export: Export) -> ExportDetails:
     done = export.status == Export.Status.DONE
-    return ExportView(
+    return ExportDetails(
         id=export.id,
         status=export.status,
         format=export.format,

@@ -3,32 +3,31 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from casino.accounts.users import find_player
-from casino.api.inputs import Amount, Id
-from casino.api.operator.players import Justified, Noted
+from casino.api.inputs import Amount, Id, ReasonOptional, ReasonRequired
 from casino.api.paging import Page
 from casino.api.player.wallet import StatementQuery, statement
 from casino.api.routes import Call, route
 from casino.core.errors import Invalid
 from casino.operations import players
-from casino.serializers.accounts import EntryView, WalletView, entry_view, wallet_of
+from casino.serializers.accounts import StatementEntry, Wallet, serialize_entry, wallet_of
 from wallet.cashier import MAX_TRANSFER
 
 
-class Payment(Noted):
+class Payment(ReasonOptional):
     """The player sees the `reason` on their statement."""
 
     amount: Amount
 
 
-class Adjustment(Justified):
+class Adjustment(ReasonRequired):
     """`amount` is signed. The player sees the `reason` on their statement."""
 
     amount: Annotated[int, Field(ge=-MAX_TRANSFER, le=MAX_TRANSFER)]
     hand: Id | None = None
 
 
-class Receipt(EntryView):
-    wallet: WalletView
+class TransferResult(StatementEntry):
+    wallet: Wallet
 
 
 @route(
@@ -39,19 +38,19 @@ class Receipt(EntryView):
     key_required=True,
     logs_refusal_as="deposit_refused",
 )
-def deposit(call: Call, player_id: str, body: Payment) -> Receipt:
+def deposit(call: Call, player_id: str, body: Payment) -> TransferResult:
     """Credit money that the player has paid in."""
     return _move(call, player_id, "deposit", body)
 
 
 @route("POST", "/operator/players/{player_id}/withdrawals", "manage", status=201, key_required=True)
-def withdraw(call: Call, player_id: str, body: Payment) -> Receipt:
+def withdraw(call: Call, player_id: str, body: Payment) -> TransferResult:
     """Debit money that you pay out. Held money cannot be withdrawn."""
     return _move(call, player_id, "withdrawal", body)
 
 
 @route("POST", "/operator/players/{player_id}/adjustments", "manage", status=201, key_required=True)
-def adjust(call: Call, player_id: str, body: Adjustment) -> Receipt:
+def adjust(call: Call, player_id: str, body: Adjustment) -> TransferResult:
     """Correct a balance with a new transfer from or to the house."""
     if not body.amount:
         raise Invalid("amount", "An adjustment cannot be 0.")
@@ -59,14 +58,14 @@ def adjust(call: Call, player_id: str, body: Adjustment) -> Receipt:
 
 
 @route("GET", "/operator/players/{player_id}/entries", "read")
-def list_player_entries(call: Call, player_id: str, query: StatementQuery) -> Page[EntryView]:
+def list_player_entries(call: Call, player_id: str, query: StatementQuery) -> Page[StatementEntry]:
     """A player's statement, newest first."""
     return statement(call, find_player(player_id).id, query)
 
 
 def _move(
     call: Call, player: str, kind: Literal["deposit", "withdrawal", "adjustment"], body: Payment | Adjustment
-) -> Receipt:
+) -> TransferResult:
     assert call.idempotency_key is not None
     entry, _ = players.move_money(call.actor, player, kind, reference=call.idempotency_key, **dict(body))
-    return Receipt(**entry_view(entry), wallet=wallet_of(player))
+    return TransferResult(**serialize_entry(entry), wallet=wallet_of(player))

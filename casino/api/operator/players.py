@@ -4,35 +4,24 @@ from typing_extensions import TypedDict
 
 from casino.accounts.models import Role, User, name_key
 from casino.accounts.users import find_player
-from casino.api.inputs import Day, Line, Reason
-from casino.api.paging import ByCursor, Page, next_url
+from casino.api.inputs import Day, Line, ReasonOptional, ReasonRequired
+from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.player.protection import Exclusion, ExclusionRequest, LimitChanges, exclusion_of
 from casino.api.routes import Call, route
 from casino.operations import players
 from casino.serializers.accounts import (
-    LimitsView,
-    PlayerRecord,
+    PlayerDetails,
+    PlayerLimits,
     PlayerStatus,
-    Rotation,
-    limits_view,
-    player_record,
-    rotation_view,
+    SeedRotation,
+    serialize_limits,
+    serialize_player_details,
+    serialize_rotation,
 )
-from games.engine.documents import Document
 from wallet.models import Account
 
 
-class Justified(Document):
-    reason: Reason
-
-
-class Noted(Document):
-    """A `reason` goes on the record of staff actions."""
-
-    reason: Reason = ""
-
-
-class NewPlayer(Noted):
+class NewPlayer(ReasonOptional):
     """`username` is shown at tables. `external_id` is your own id: unique, and never shown to players."""
 
     username: Line
@@ -40,19 +29,19 @@ class NewPlayer(Noted):
     external_id: Line | None = None
 
 
-class StatusChange(Justified):
+class StatusChange(ReasonRequired):
     status: PlayerStatus
 
 
-class OperatorLimitChanges(LimitChanges, Noted):
+class OperatorLimitChanges(LimitChanges, ReasonOptional):
     pass
 
 
-class OperatorExclusion(ExclusionRequest, Noted):
+class OperatorExclusion(ExclusionRequest, ReasonOptional):
     pass
 
 
-class PlayersQuery(ByCursor):
+class PlayersQuery(CursorQuery):
     external_id: Line | None = None
     username: Line | None = None
 
@@ -70,13 +59,13 @@ class RevokedTokens(TypedDict):
 
 
 @route("POST", "/operator/players", "manage", status=201)
-def create_player(call: Call, body: NewPlayer) -> PlayerRecord:
+def create_player(call: Call, body: NewPlayer) -> PlayerDetails:
     """Open an account for a player whom you have identified. It starts empty."""
-    return player_record(players.create(call.actor, **dict(body)))
+    return serialize_player_details(players.create(call.actor, **dict(body)))
 
 
 @route("GET", "/operator/players", "read")
-def list_players(call: Call, query: PlayersQuery) -> Page[PlayerRecord]:
+def list_players(call: Call, query: PlayersQuery) -> Page[PlayerDetails]:
     """Players, newest first."""
     rows = User.objects.filter(role=Role.PLAYER).order_by("-id")
     filters = {
@@ -92,55 +81,55 @@ def list_players(call: Call, query: PlayersQuery) -> Page[PlayerRecord]:
     )
     accounts = Account.objects.in_bulk([user.id for user in users])
     return Page(
-        results=[player_record(user, accounts[user.id]) for user in users[: query.limit]],
+        results=[serialize_player_details(user, accounts[user.id]) for user in users[: query.limit]],
         next=next_url(call, [user.id for user in users], query.limit),
     )
 
 
 @route("GET", "/operator/players/{player_id}", "read")
-def get_player(call: Call, player_id: str) -> PlayerRecord:
+def get_player(call: Call, player_id: str) -> PlayerDetails:
     """A player, with their wallet."""
-    return player_record(find_player(player_id))
+    return serialize_player_details(find_player(player_id))
 
 
 @route("PATCH", "/operator/players/{player_id}", "protect")
-def set_player_status(call: Call, player_id: str, body: StatusChange) -> PlayerRecord:
+def set_player_status(call: Call, player_id: str, body: StatusChange) -> PlayerDetails:
     """Suspend or reinstate. A suspension stops bets and deposits; open hands finish."""
     players.set_suspended(call.actor, player_id, body.status == "suspended", reason=body.reason)
-    return player_record(find_player(player_id))
+    return serialize_player_details(find_player(player_id))
 
 
 @route("POST", "/operator/players/{player_id}/tokens", "manage", status=201)
-def issue_token(call: Call, player_id: str, body: Noted) -> IssuedToken:
+def issue_token(call: Call, player_id: str, body: ReasonOptional) -> IssuedToken:
     """A token for your own client, and a link into the built-in one."""
     token, expires_at, code = players.issue_token(call.actor, player_id, reason=body.reason)
     return IssuedToken(token=token, expires_at=expires_at, launch_url=call.url(f"/?code={code}"))
 
 
 @route("DELETE", "/operator/players/{player_id}/tokens", "protect")
-def revoke_tokens(call: Call, player_id: str, body: Justified) -> RevokedTokens:
+def revoke_tokens(call: Call, player_id: str, body: ReasonRequired) -> RevokedTokens:
     """Revoke all of a player's tokens and launch codes."""
     return RevokedTokens(revoked=players.revoke_tokens(call.actor, player_id, reason=body.reason))
 
 
 @route("GET", "/operator/players/{player_id}/limits", "read")
-def get_player_limits(call: Call, player_id: str) -> LimitsView:
+def get_player_limits(call: Call, player_id: str) -> PlayerLimits:
     """The limits in force, and who set them."""
-    return limits_view(find_player(player_id).id)
+    return serialize_limits(find_player(player_id).id)
 
 
 @route("PUT", "/operator/players/{player_id}/limits", "protect")
-def set_player_limits(call: Call, player_id: str, body: OperatorLimitChanges) -> LimitsView:
+def set_player_limits(call: Call, player_id: str, body: OperatorLimitChanges) -> PlayerLimits:
     """Change the operator's limits on a player. The player's own stay, and the stricter one wins."""
     players.set_limits(call.actor, player_id, body.by_slot(), reason=body.reason)
-    return limits_view(player_id)
+    return serialize_limits(player_id)
 
 
 @route("POST", "/operator/players/{player_id}/limits/confirm", "manage")
-def confirm_player_limits(call: Call, player_id: str, body: Noted) -> LimitsView:
+def confirm_player_limits(call: Call, player_id: str, body: ReasonOptional) -> PlayerLimits:
     """Apply the operator's loosenings that have waited 24 hours."""
     players.confirm_limits(call.actor, player_id, reason=body.reason)
-    return limits_view(player_id)
+    return serialize_limits(player_id)
 
 
 @route("GET", "/operator/players/{player_id}/exclusion", "read")
@@ -156,6 +145,6 @@ def exclude_player(call: Call, player_id: str, body: OperatorExclusion) -> Exclu
 
 
 @route("POST", "/operator/players/{player_id}/seeds/rotate", "manage")
-def rotate_player_seed(call: Call, player_id: str, body: Justified) -> Rotation:
+def rotate_player_seed(call: Call, player_id: str, body: ReasonRequired) -> SeedRotation:
     """Reveal a player's server seed, now or as soon as their open hand ends."""
-    return rotation_view(player_id, players.rotate_seed(call.actor, player_id, reason=body.reason))
+    return serialize_rotation(player_id, players.rotate_seed(call.actor, player_id, reason=body.reason))

@@ -87,10 +87,7 @@ def _answer(
     prefers_csv = call.request.get_preferred_type(["application/json", *_CSV]) in _CSV
     if query.format == "json" or not (query.format or prefers_csv):
         return Report(since=period.since, until=period.until, player=player, results=list(rows), next=None)
-    headers = {
-        "Cache-Control": "no-store",
-        "Content-Disposition": f'attachment; filename="{report.__name__}.csv"',
-    }
+    headers = {"Content-Disposition": f'attachment; filename="{report.__name__}.csv"'}
     return HttpResponse(
         reports.as_csv(row_type, rows), content_type="text/csv; charset=utf-8", headers=headers
     )

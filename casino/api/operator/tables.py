@@ -4,16 +4,15 @@ from typing import Annotated, Any
 from django.conf import settings
 from pydantic import Field
 
-from casino.api.inputs import Id, Name, Reason
-from casino.api.operator.players import Justified, Noted
+from casino.api.inputs import Id, Name, Reason, ReasonOptional, ReasonRequired
 from casino.api.paging import Page
 from casino.api.player.tables import CatalogueQuery, tables_page
 from casino.api.routes import Call, route
 from casino.core.errors import Invalid
 from casino.operations import games
-from casino.serializers.accounts import Revealed, revealed_view, seeds_view
-from casino.serializers.rulesets import RuleSetView, ruleset_view
-from casino.serializers.tables import TableFairness, TableView, table_view
+from casino.serializers.accounts import RevealedSeed, serialize_reveal, serialize_seeds
+from casino.serializers.rulesets import RuleSetDetails, serialize_ruleset
+from casino.serializers.tables import TableDetails, TableFairness, serialize_table
 from games import defaults, queries, rulesets, store
 from games.engine.documents import Cents, Document, RakeLine, RuleSetChanges, Slug
 from games.engine.rules import MAX_BETS
@@ -45,7 +44,7 @@ class ClockChanges(Document):
 LimitsByBet = Annotated[dict[Id, BetLimits | None], Field(max_length=MAX_BETS)]
 
 
-class TableChanges(Noted):
+class TableChanges(ReasonOptional):
     """What is left out stays, also within `limits` and `clocks`. Null lifts `max_payout`, or withdraws a side bet.
 
     `override_reason` opens a table on a rule set that is unsolved or favours the player.
@@ -80,30 +79,30 @@ class NewTable(TableChanges):
     currency: Annotated[str, Field(pattern=r"^[A-Z]{3,8}$")] | None = None
 
 
-class NewRuleSet(RuleSetChanges, Noted):
+class NewRuleSet(RuleSetChanges, ReasonOptional):
     """Lines that are left out are inherited from `based_on`, and null removes one."""
 
 
 class TableRotation(TableFairness):
     """`revealed` is null while a round has a bet. The seed is then revealed when that round ends."""
 
-    revealed: Revealed | None
+    revealed: RevealedSeed | None
 
 
 @route("GET", "/operator/tables", "read")
-def list_table_settings(call: Call, query: CatalogueQuery) -> Page[TableView]:
+def list_table_settings(call: Call, query: CatalogueQuery) -> Page[TableDetails]:
     """Every table with its latest settings, also those that wait for the next round."""
     return tables_page(call, query, latest=True)
 
 
 @route("GET", "/operator/tables/{slug}", "read")
-def get_table_settings(call: Call, slug: str) -> TableView:
+def get_table_settings(call: Call, slug: str) -> TableDetails:
     """A table with its latest settings."""
-    return table_view(queries.table(slug), None, latest=True)
+    return serialize_table(queries.table(slug), None, latest=True)
 
 
 @route("POST", "/operator/tables", "manage", status=201)
-def create_table(call: Call, body: NewTable) -> TableView:
+def create_table(call: Call, body: NewTable) -> TableDetails:
     """Add a table."""
     blank = TableConfig(
         body.slug, body.name, body.ruleset, body.mode, body.currency or settings.CASINO_CURRENCY, {}
@@ -114,7 +113,7 @@ def create_table(call: Call, body: NewTable) -> TableView:
 
 
 @route("PATCH", "/operator/tables/{slug}", "manage")
-def change_table(call: Call, slug: str, body: TableChanges) -> TableView:
+def change_table(call: Call, slug: str, body: TableChanges) -> TableDetails:
     """Change or close a table. A bet that is already placed keeps its terms."""
 
     def edit(config: TableConfig) -> TableConfig:
@@ -124,26 +123,26 @@ def change_table(call: Call, slug: str, body: TableChanges) -> TableView:
     if body.slug not in (None, slug):
         raise Invalid("slug", "A table's slug never changes.")
     games.change_table(call.actor, slug, edit, reason=body.reason, override_reason=body.override_reason)
-    return table_view(store.lock_table(slug), None, latest=True)
+    return serialize_table(store.lock_table(slug), None, latest=True)
 
 
 @route("POST", "/operator/tables/{slug}/seeds/rotate", "manage")
-def rotate_table_seed(call: Call, slug: str, body: Justified) -> TableRotation:
+def rotate_table_seed(call: Call, slug: str, body: ReasonRequired) -> TableRotation:
     """Reveal a table's server seed, now or as soon as its round ends."""
     reveal = games.rotate_table_seed(call.actor, slug, reason=body.reason)
-    seeds = seeds_view(table_stream(slug))
+    seeds = serialize_seeds(table_stream(slug))
     return TableRotation(
         server_seed_hash=seeds["server_seed_hash"],
         next_server_seed_hash=seeds["next_server_seed_hash"],
         nonce=seeds["nonce"],
-        revealed=revealed_view(reveal) if reveal else None,
+        revealed=serialize_reveal(reveal) if reveal else None,
     )
 
 
 @route("POST", "/operator/rulesets", "manage", status=201)
-def publish_ruleset(call: Call, body: NewRuleSet) -> RuleSetView:
+def publish_ruleset(call: Call, body: NewRuleSet) -> RuleSetDetails:
     """Publish a rule set with other paytables. It never changes, and its `figures` are null until it is solved."""
-    return ruleset_view(games.publish_ruleset(call.actor, body, reason=body.reason))
+    return serialize_ruleset(games.publish_ruleset(call.actor, body, reason=body.reason))
 
 
 def _apply(changes: TableChanges, config: TableConfig) -> TableConfig:

@@ -11,7 +11,7 @@ from casino.accounts.models import PlayerActivity, User
 from casino.api.inputs import Day, Line
 from casino.api.routes import Call, route
 from casino.core.errors import InvalidFields
-from casino.serializers.accounts import PlayerView, player_view, purse_of
+from casino.serializers.accounts import Player, purse_of, serialize_player
 from games import live
 from games.engine.documents import Document
 from wallet.purse import totals_before
@@ -36,14 +36,14 @@ class Credentials(Document):
 class LoggedIn(TypedDict):
     token: str
     expires_at: datetime
-    player: PlayerView
+    player: Player
 
 
 class LoggedOut(TypedDict):
     logged_out: bool
 
 
-class SessionView(TypedDict):
+class PlaySession(TypedDict):
     """For a reality check: the time since this token was issued, and returns less stakes in that time."""
 
     started_at: datetime
@@ -52,21 +52,21 @@ class SessionView(TypedDict):
     net: int
 
 
-class Place(TypedDict):
+class SeatLocation(TypedDict):
     table: str
     seat: int
 
 
-class Me(PlayerView):
+class Me(Player):
     """The player's fields are also under `player`, as in the answer to a login."""
 
-    player: PlayerView
-    session: SessionView
-    seated_at: Place | None
+    player: Player
+    session: PlaySession
+    seated_at: SeatLocation | None
     help_url: str
 
 
-class CasinoView(TypedDict):
+class CasinoInfo(TypedDict):
     currency: str
     play_money: bool
     registration: bool
@@ -77,9 +77,9 @@ class CasinoView(TypedDict):
 
 
 @route("GET", "/casino", "anonymous")
-def get_casino(call: Call) -> CasinoView:
+def get_casino(call: Call) -> CasinoInfo:
     """What a client needs before anyone logs in."""
-    return CasinoView(
+    return CasinoInfo(
         currency=settings.CASINO_CURRENCY,
         play_money=settings.CASINO_PLAY_MONEY,
         registration=settings.CASINO_REGISTRATION,
@@ -119,21 +119,21 @@ def log_out(call: Call) -> LoggedOut:
 @route("GET", "/me", "player")
 def get_me(call: Call) -> Me:
     """Who you are, where you sit, and your time played and net result."""
-    player, started_at = player_view(users.find_player(call.player)), call.session.started_at
+    player, started_at = serialize_player(users.find_player(call.player)), call.session.started_at
     (at_start,), seating = totals_before(call.player, [started_at]), live.seat_of(call.player)
     return Me(
         **player,
         player=player,
-        session=SessionView(
+        session=PlaySession(
             started_at=started_at,
             expires_at=call.session.expires_at,
             seconds_played=int((timezone.now() - started_at).total_seconds()),
             net=at_start.lost - purse_of(call.player).totals.lost,
         ),
-        seated_at=Place(table=seating.table, seat=seating.seat) if seating else None,
+        seated_at=SeatLocation(table=seating.table, seat=seating.seat) if seating else None,
         help_url=settings.CASINO_HELP_URL,
     )
 
 
 def _logged_in(user: User, token: str, expires_at: datetime) -> LoggedIn:
-    return LoggedIn(token=token, expires_at=expires_at, player=player_view(user))
+    return LoggedIn(token=token, expires_at=expires_at, player=serialize_player(user))

@@ -11,7 +11,7 @@ from games.engine.rules import Action, StreetName
 from games.visibility import see_stored
 
 
-class AdviceView(TypedDict):
+class Advice(TypedDict):
     """`action` is the best of `actions`, the ones that you can afford.
 
     `expected` is each legal action's exact net result for the whole hand, in Antes, side bets aside.
@@ -24,7 +24,7 @@ class AdviceView(TypedDict):
 
 
 @route("GET", "/hands/{hand_id}/advice", "player")
-def get_advice(call: Call, hand_id: str) -> AdviceView:
+def get_advice(call: Call, hand_id: str) -> Advice:
     """The best move, from your own cards and the board alone. A table can turn this off."""
     # Imported here so that a process that is never asked for advice never loads numpy.
     from games.analysis.advice import advise, raises_among
@@ -48,6 +48,4 @@ def get_advice(call: Call, hand_id: str) -> AdviceView:
         affordable=seen.actions,
         openings=None if hand.board else rulesets.first_decisions(rules),
     )
-    return AdviceView(
-        street=advice.street, action=advice.action, actions=seen.actions, expected=advice.expected
-    )
+    return Advice(street=advice.street, action=advice.action, actions=seen.actions, expected=advice.expected)

@@ -1,5 +1,5 @@
 from casino.api.routes import Call, route
-from casino.serializers.accounts import Rotation, SeedsView, rotation_view, seeds_view
+from casino.serializers.accounts import SeedCommitments, SeedRotation, serialize_rotation, serialize_seeds
 from games import play
 from games.engine.documents import ClientSeed, Document
 from games.engine.proof import Proof, Verdict, verify_proof
@@ -10,15 +10,15 @@ class RotationRequest(Document):
 
 
 @route("GET", "/seeds", "player")
-def get_seeds(call: Call) -> SeedsView:
+def get_seeds(call: Call) -> SeedCommitments:
     """The commitments to your active and next server seeds. Keep them, to compare at the reveal."""
-    return seeds_view(call.player)
+    return serialize_seeds(call.player)
 
 
 @route("POST", "/seeds/rotate", "player")
-def rotate_seed(call: Call, body: RotationRequest) -> Rotation:
+def rotate_seed(call: Call, body: RotationRequest) -> SeedRotation:
     """Reveal your active server seed, and move on to the next. Refused while you have an open solo hand."""
-    return rotation_view(call.player, play.rotate_seed(player=call.player, client_seed=body.client_seed))
+    return serialize_rotation(call.player, play.rotate_seed(player=call.player, client_seed=body.client_seed))
 
 
 @route("POST", "/verify", "anonymous")

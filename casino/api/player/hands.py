@@ -3,10 +3,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from casino.api.inputs import Id, Line
-from casino.api.paging import ByCursor, Page, next_url
+from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
-from casino.serializers.events import EventView, event_views
-from casino.serializers.hands import HandView, hand_view, stored_hand_views
+from casino.serializers.events import PublicEvent, serialize_events
+from casino.serializers.hands import HandDetails, serialize_hand, serialize_stored_hands
 from games import play, queries
 from games.engine.cards import parse_cards
 from games.engine.documents import Cents, ClientSeed, Document
@@ -16,7 +16,7 @@ from games.engine.rules import MAX_BETS, Action, StreetName
 
 Bets = Annotated[dict[str, Cents], Field(max_length=MAX_BETS, examples=[{"ante": 1000, "trips": 500}])]
 # The engine builds a proof as plain JSON; `Proof` is its schema.
-ProofView = Annotated[dict[str, Any], Proof]
+ProofJson = Annotated[dict[str, Any], Proof]
 
 
 class Deal(Document):
@@ -33,63 +33,65 @@ class Move(Document):
     action: Action
 
 
-class Showing(Document):
+class CardsToShow(Document):
     cards: Annotated[list[Annotated[str, Field(max_length=8)]], Field(min_length=1, max_length=2)]
 
 
-class HandsQuery(ByCursor):
+class HandsQuery(CursorQuery):
     status: HandStatus | None = None
     table: Id | None = None
 
 
 @route("POST", "/hands", "player", status=201, logs_refusal_as="bet_refused")
-def deal(call: Call, body: Deal) -> HandView:
+def deal(call: Call, body: Deal) -> HandDetails:
     """Bet and be dealt a hand at a solo table."""
-    return hand_view(play.deal(player=call.player, **dict(body)))
+    return serialize_hand(play.deal(player=call.player, **dict(body)))
 
 
 @route("POST", "/hands/{hand_id}/actions", "player")
-def act(call: Call, hand_id: str, body: Move) -> HandView:
+def act(call: Call, hand_id: str, body: Move) -> HandDetails:
     """Decide, at a solo or a live table. Naming the street makes a double click harmless."""
-    return hand_view(play.act(player=call.player, hand_id=hand_id, street=body.street, action=body.action))
+    return serialize_hand(
+        play.act(player=call.player, hand_id=hand_id, street=body.street, action=body.action)
+    )
 
 
 @route("POST", "/hands/{hand_id}/show", "player")
-def show_cards(call: Call, hand_id: str, body: Showing) -> HandView:
+def show_cards(call: Call, hand_id: str, body: CardsToShow) -> HandDetails:
     """Turn one or both of your hole cards up for the table."""
-    return hand_view(play.show(player=call.player, hand_id=hand_id, cards=parse_cards(body.cards)))
+    return serialize_hand(play.show(player=call.player, hand_id=hand_id, cards=parse_cards(body.cards)))
 
 
 @route("GET", "/hands", "player")
-def list_hands(call: Call, query: HandsQuery) -> Page[HandView]:
+def list_hands(call: Call, query: HandsQuery) -> Page[HandDetails]:
     """The hands that you played or banked, newest first."""
     return hands_page(call, query, call.player)
 
 
 @route("GET", "/hands/{hand_id}", "player")
-def get_hand(call: Call, hand_id: str) -> HandView:
+def get_hand(call: Call, hand_id: str) -> HandDetails:
     """One of your solo hands, or any live hand."""
-    return stored_hand_views([queries.hand_for(call.player, hand_id)], call.player)[0]
+    return serialize_stored_hands([queries.hand_for(call.player, hand_id)], call.player)[0]
 
 
 @route("GET", "/hands/{hand_id}/events", "player")
-def list_hand_events(call: Call, hand_id: str) -> Page[EventView]:
+def list_hand_events(call: Call, hand_id: str) -> Page[PublicEvent]:
     """The hand step by step. Hole cards appear once they are shown or the hand is settled."""
     return Page(
-        results=event_views(queries.hand_events(queries.hand_for(call.player, hand_id).id)), next=None
+        results=serialize_events(queries.hand_events(queries.hand_for(call.player, hand_id).id)), next=None
     )
 
 
 @route("GET", "/hands/{hand_id}/proof", "player")
-def get_proof(call: Call, hand_id: str) -> ProofView:
+def get_proof(call: Call, hand_id: str) -> ProofJson:
     """All that is needed to check the hand. It is complete once the server seed is revealed."""
     return queries.proof(queries.hand_for(call.player, hand_id))
 
 
-def hands_page(call: Call, query: HandsQuery, player: str | None) -> Page[HandView]:
+def hands_page(call: Call, query: HandsQuery, player: str | None) -> Page[HandDetails]:
     ids = queries.hand_ids(
         player=player, table=query.table, status=query.status, before=query.cursor, count=query.limit + 1
     )
     # Reading a hand applies its overdue clock, which may end it.
     hands = [hand for hand in queries.hands(ids[: query.limit]) if query.status in (None, hand.status)]
-    return Page(results=stored_hand_views(hands, call.viewer), next=next_url(call, ids, query.limit))
+    return Page(results=serialize_stored_hands(hands, call.viewer), next=next_url(call, ids, query.limit))

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from casino.accounts import protection
 from casino.api.routes import Call, route
-from casino.serializers.accounts import LimitsView, limits_view, purse_of
+from casino.serializers.accounts import PlayerLimits, purse_of, serialize_limits
 from games.engine.documents import Cents, Document
 from wallet.limits import KINDS, PERIODS, Slot
 from wallet.protection import MAX_EXCLUSION_DAYS
@@ -48,23 +48,23 @@ class Exclusion(TypedDict):
 
 
 @route("GET", "/limits", "player")
-def get_limits(call: Call) -> LimitsView:
+def get_limits(call: Call) -> PlayerLimits:
     """The limits in force, what is left under them, and loosenings that wait."""
-    return limits_view(call.player)
+    return serialize_limits(call.player)
 
 
 @route("PUT", "/limits", "player")
-def set_limits(call: Call, body: LimitChanges) -> LimitsView:
+def set_limits(call: Call, body: LimitChanges) -> PlayerLimits:
     """Change your limits. A tighter one applies at once; a looser one needs 24 hours and your confirmation."""
     protection.set_limits(call.player, body.by_slot(), by="player")
-    return limits_view(call.player)
+    return serialize_limits(call.player)
 
 
 @route("POST", "/limits/confirm", "player")
-def confirm_limits(call: Call) -> LimitsView:
+def confirm_limits(call: Call) -> PlayerLimits:
     """Apply the loosenings that have waited 24 hours."""
     protection.confirm_limits(call.player, by="player")
-    return limits_view(call.player)
+    return serialize_limits(call.player)
 
 
 @route("GET", "/exclusion", "player")

@@ -2,16 +2,16 @@ import re
 
 from django.http import HttpRequest, HttpResponse
 
-from casino.api.paging import ByNumber, Page, next_url
+from casino.api.paging import AfterQuery, Page, next_url
 from casino.api.routes import Call, route
 from casino.core.errors import Invalid
 from casino.serializers import sse
-from casino.serializers.events import EventView, event_views
+from casino.serializers.events import PublicEvent, serialize_events
 from games import queries
 
 
 @route("GET", "/tables/{slug}/events", "public", other_media=(sse.MEDIA_TYPE,))
-def list_table_events(call: Call, slug: str, query: ByNumber) -> Page[EventView]:
+def list_table_events(call: Call, slug: str, query: AfterQuery) -> Page[PublicEvent]:
     """The table's events after a number, in order and without gaps.
 
     With `Accept: text/event-stream` they come as Server-Sent Events: `id` is the number and `data` the event.
@@ -23,7 +23,7 @@ def list_table_events(call: Call, slug: str, query: ByNumber) -> Page[EventView]
         return _stream(call.request, slug, query, version)  # type: ignore[return-value]
     events = queries.table_events(slug, after=query.after, count=query.limit + 1)
     following = next_url(call, [event.number for event in events], query.limit, "after")
-    return Page(results=event_views(events[: query.limit]), next=following)
+    return Page(results=serialize_events(events[: query.limit]), next=following)
 
 
 def _wants_stream(request: HttpRequest) -> bool:
@@ -32,7 +32,7 @@ def _wants_stream(request: HttpRequest) -> bool:
     return request.get_preferred_type([sse.MEDIA_TYPE, "application/json"]) == sse.MEDIA_TYPE
 
 
-def _stream(request: HttpRequest, slug: str, query: ByNumber, version: int) -> HttpResponse:
+def _stream(request: HttpRequest, slug: str, query: AfterQuery, version: int) -> HttpResponse:
     after = _last_event_id(request, default=query.after)
     content = [sse.OPENING]
     if sse.SUBSCRIPTIONS in request.META:
@@ -40,7 +40,7 @@ def _stream(request: HttpRequest, slug: str, query: ByNumber, version: int) -> H
     else:
         # Under plain WSGI an open stream would hold a thread. The answer ends, and the client reconnects.
         content += sse.frames(queries.table_events(slug, after=after, count=query.limit))
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    headers = {"X-Accel-Buffering": "no"}
     return HttpResponse(b"".join(content), content_type=sse.MEDIA_TYPE, headers=headers)
 
 

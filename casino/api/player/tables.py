@@ -1,46 +1,46 @@
 from casino.api.inputs import PageSize
-from casino.api.paging import ByCursor, Page, next_url
+from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
-from casino.serializers.rulesets import RuleSetView, ruleset_view
-from casino.serializers.tables import TableView, table_view, table_views
+from casino.serializers.rulesets import RuleSetDetails, serialize_ruleset
+from casino.serializers.tables import TableDetails, serialize_table, serialize_tables
 from games import queries, rulesets
 from games.models import PublishedRuleSet, TableSummary
 
 
-class CatalogueQuery(ByCursor):
+class CatalogueQuery(CursorQuery):
     limit: PageSize = 250
 
 
 @route("GET", "/tables", "public")
-def list_tables(call: Call, query: CatalogueQuery) -> Page[TableView]:
+def list_tables(call: Call, query: CatalogueQuery) -> Page[TableDetails]:
     """Every table, by slug."""
     return tables_page(call, query, latest=False)
 
 
 @route("GET", "/tables/{slug}", "public")
-def get_table(call: Call, slug: str) -> TableView:
+def get_table(call: Call, slug: str) -> TableDetails:
     """A table. With your token, its hand shows your own cards."""
-    return table_view(queries.table(slug), call.viewer)
+    return serialize_table(queries.table(slug), call.viewer)
 
 
 @route("GET", "/rulesets", "public")
-def list_rulesets(call: Call, query: CatalogueQuery) -> Page[RuleSetView]:
+def list_rulesets(call: Call, query: CatalogueQuery) -> Page[RuleSetDetails]:
     """Every rule set, by slug."""
     slugs = _slugs(PublishedRuleSet, query)
-    views = [ruleset_view(rulesets.get(slug)) for slug in slugs[: query.limit]]
-    return Page(results=views, next=next_url(call, slugs, query.limit))
+    results = [serialize_ruleset(rulesets.get(slug)) for slug in slugs[: query.limit]]
+    return Page(results=results, next=next_url(call, slugs, query.limit))
 
 
 @route("GET", "/rulesets/{slug}", "public")
-def get_ruleset(call: Call, slug: str) -> RuleSetView:
+def get_ruleset(call: Call, slug: str) -> RuleSetDetails:
     """A game's streets, bets, paytables and exact figures."""
-    return ruleset_view(rulesets.get(slug))
+    return serialize_ruleset(rulesets.get(slug))
 
 
-def tables_page(call: Call, query: CatalogueQuery, *, latest: bool) -> Page[TableView]:
+def tables_page(call: Call, query: CatalogueQuery, *, latest: bool) -> Page[TableDetails]:
     slugs = _slugs(TableSummary, query)
-    views = table_views(queries.tables(slugs[: query.limit]), call.viewer, latest=latest)
-    return Page(results=views, next=next_url(call, slugs, query.limit))
+    results = serialize_tables(queries.tables(slugs[: query.limit]), call.viewer, latest=latest)
+    return Page(results=results, next=next_url(call, slugs, query.limit))
 
 
 def _slugs(model: type[PublishedRuleSet | TableSummary], query: CatalogueQuery) -> list[str]:

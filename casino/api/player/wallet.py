@@ -1,7 +1,7 @@
 from casino.api.inputs import PageSize, Query, QueryNumber
 from casino.api.paging import Page, next_url
 from casino.api.routes import Call, route
-from casino.serializers.accounts import EntryView, WalletView, entry_view, wallet_of
+from casino.serializers.accounts import StatementEntry, Wallet, serialize_entry, wallet_of
 from wallet.models import Entry
 
 
@@ -11,23 +11,23 @@ class StatementQuery(Query):
 
 
 @route("GET", "/wallet", "player")
-def get_wallet(call: Call) -> WalletView:
+def get_wallet(call: Call) -> Wallet:
     """Your money, in cents."""
     return wallet_of(call.player)
 
 
 @route("GET", "/wallet/entries", "player")
-def list_entries(call: Call, query: StatementQuery) -> Page[EntryView]:
+def list_entries(call: Call, query: StatementQuery) -> Page[StatementEntry]:
     """Your statement, newest first."""
     return statement(call, call.player, query)
 
 
-def statement(call: Call, player: str, query: StatementQuery) -> Page[EntryView]:
+def statement(call: Call, player: str, query: StatementQuery) -> Page[StatementEntry]:
     rows = Entry.objects.filter(account=player).select_related("transfer").order_by("-number")
     if query.cursor is not None:
         rows = rows.filter(number__lt=query.cursor)
     entries = list(rows[: query.limit + 1])
     return Page(
-        results=[entry_view(entry) for entry in entries[: query.limit]],
+        results=[serialize_entry(entry) for entry in entries[: query.limit]],
         next=next_url(call, [entry.number for entry in entries], query.limit),
     )

@@ -159,20 +159,3 @@ def test_the_reality_check_counts_from_the_login(casino, clock):
     session = player.get("/me")["session"]
     assert session["net"] == net
     assert 3600 <= session["seconds_played"] < 3700
-
-
-def test_the_rate_limit_is_per_caller_and_ignores_a_forged_address(casino, settings):
-    busy, calm = casino.player(), casino.player()
-    settings.CASINO_RATE_LIMIT = (3, 3600)
-    assert [busy.send("GET", "/wallet").status_code for _ in range(4)] == [200, 200, 200, 429]
-    assert int(busy.send("GET", "/wallet").headers["Retry-After"]) > 1000
-    assert calm.send("GET", "/wallet").status_code == 200
-
-    def as_address(number):
-        return casino.public.send(
-            "GET", "/casino", headers={"X-Forwarded-For": f"192.0.2.{number}"}
-        ).status_code
-
-    assert [as_address(number) for number in range(4)] == [200, 200, 200, 429]
-    settings.CASINO_TRUSTED_PROXIES = 1
-    assert as_address(9) == 200

@@ -6,7 +6,7 @@ def test_the_schema_describes_every_route_and_event_type(casino):
     operations = [operation for path in schema["paths"].values() for operation in path.values()]
     assert len({operation["operationId"] for operation in operations}) == len(ROUTES)
     assert all(operation["summary"] for operation in operations)
-    event_types = {option["title"] for option in schema["components"]["schemas"]["EventView"]["oneOf"]}
+    event_types = {option["title"] for option in schema["components"]["schemas"]["PublicEvent"]["oneOf"]}
     assert {"hand_dealt", "bet_placed", "hand_settled"} <= event_types
 
 

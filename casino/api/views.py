@@ -1,0 +1,110 @@
+"""The DRF view that serves every route. The REST_FRAMEWORK setting names its policies."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from pydantic_core import to_json
+from rest_framework import exceptions
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from casino.accounts.authentication import Access, caller_of
+from casino.accounts.models import PlayerActivity
+from casino.api import inputs
+from casino.api.formats import body_of
+from casino.api.routes import Call, Route
+from casino.core import idempotency
+from casino.core.errors import NotFound
+from casino.core.problems import problem
+from games.transactions import run_command
+from wallet.errors import Restricted
+
+
+class Endpoint(APIView):
+    """Serves the routes of one path, by method."""
+
+    routes: dict[str, Route] = {}
+    access: Access = "anonymous"
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
+        if route := self.routes.get("GET" if request.method == "HEAD" else request.method or ""):
+            self.route, self.access = route, route.access
+
+    @property
+    def allowed_methods(self) -> list[str]:
+        return list(self.routes)
+
+    def get_authenticators(self) -> list[BaseAuthentication]:
+        return [] if self.access == "anonymous" else super().get_authenticators()
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        try:
+            super().initial(request, *args, **kwargs)
+        except (exceptions.AuthenticationFailed, exceptions.NotAuthenticated, exceptions.PermissionDenied):
+            # DRF throttles only the callers that it lets in, and guesses at a token must count too.
+            self.check_throttles(request)
+            raise
+
+    def serve(self, request: Request, **arguments: Any) -> HttpResponseBase:
+        """Validate the input, and call the route's handler with it."""
+        route, content = self.route, b""
+        if route.method != "GET":
+            document, content = body_of(request)
+            if "body" in route.hints:
+                arguments["body"] = document
+        if route.is_for_operators:
+            inputs.refuse_unknown_parameters(route.hints.get("query", inputs.Query), request)
+        if "query" in route.hints:
+            arguments["query"] = inputs.parse_query(route.hints["query"], request)
+        if route.is_command:
+            key = idempotency.key_of(request, required=route.key_required)
+            return _serve_command(route, Call(request, caller_of(request), key), arguments, content)
+        answer = route.handler(Call(request, caller_of(request)), **arguments)
+        return answer if isinstance(answer, HttpResponseBase) else Response(answer, route.status)
+
+    get = head = post = put = patch = delete = serve
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        response = super().finalize_response(request, response, *args, **kwargs)
+        response["Cache-Control"] = "no-store"
+        if isinstance(response, Response):
+            response["Content-Length"] = len(response.render().content)
+        return response
+
+
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    return problem(
+        NotFound("There is no such route or resource. Routes have no trailing slash; see /api/docs.")
+    )
+
+
+def _serve_command(route: Route, call: Call, arguments: dict[str, Any], content: bytes) -> Response:
+    """Run the handler in a transaction, once for each `Idempotency-Key`."""
+
+    def run() -> bytes:
+        return to_json(route.handler(call, **arguments))
+
+    try:
+        if call.idempotency_key is None:
+            answer, replayed = run_command(run), False
+        else:
+            scope, fingerprint = call.viewer or "operator", idempotency.fingerprint_of(call.request, content)
+            answer, replayed = idempotency.once(scope, call.idempotency_key, fingerprint, run)
+    except Restricted as refusal:
+        if route.logs_refusal_as:
+            _record_refusal(route.logs_refusal_as, call, arguments, refusal.code)
+        raise
+    return Response(answer, route.status, headers={"Idempotent-Replayed": "true"} if replayed else None)
+
+
+def _record_refusal(kind: str, call: Call, arguments: dict[str, Any], code: str) -> None:
+    """Record a refused bet or deposit. Call it after the rollback, or the record is rolled back too."""
+    asked = arguments["body"].model_dump(mode="json", include={"table", "bets", "amount"})
+    if "slug" in arguments:
+        asked["table"] = arguments["slug"]
+    PlayerActivity.record(
+        call.viewer or arguments["player_id"], PlayerActivity.Kind(kind), code=code, **asked
+    )

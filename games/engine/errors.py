@@ -50,6 +50,17 @@ class StakeNotAMultiple(Invalid):
     unit: int
 
 
+@dataclass(eq=False)
+class NumberOutOfRange(Invalid):
+    minimum: float
+    maximum: float
+
+
+@dataclass(eq=False)
+class BankBelowRake(Invalid):
+    minimum: int
+
+
 class NotFound(Refusal):
     code = "not_found"
     status = 404

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from games.engine.errors import Invalid
+from games.engine.errors import BankBelowRake, Invalid, NumberOutOfRange
 from games.engine.rules import RuleSet
 from games.engine.settlement import RakeStep
 from games.engine.stakes import Limit, check_wager
@@ -101,10 +101,12 @@ def _check_bank(config: TableConfig, rules: RuleSet) -> None:
     check_rake_chart(config.rake)
     top_rake = max((step.rake for step in config.rake), default=0)
     if config.min_bank is None or config.min_bank <= top_rake:
-        raise Invalid("min_bank", f"The minimum bank must exceed the top rake of {top_rake} cents.")
+        raise BankBelowRake(
+            "min_bank", f"The minimum bank must exceed the top rake of {top_rake} cents.", top_rake + 1
+        )
     check_wager(rules, config.min_bank, Limit(1, MAX_TABLE_STAKE), "minimum bank", "min_bank")
 
 
 def _check_range(field: str, value: float, lowest: float, highest: float) -> None:
     if not lowest <= value <= highest:
-        raise Invalid(field, f"{field} must be from {lowest} to {highest} here.")
+        raise NumberOutOfRange(field, f"{field} must be from {lowest} to {highest} here.", lowest, highest)

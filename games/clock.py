@@ -1,7 +1,7 @@
 """Deadlines in the database are the truth: whoever finds one overdue applies it first."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -69,9 +69,3 @@ def advance_due(kind: str, *, at_most: int = 500, within_seconds: float = 0) -> 
 
 def advance_each(stream_ids: Iterable[str]) -> None:
     batches.for_each(stream_ids, "advance", partial(advance, skip_locked=True))
-
-
-def transact(work: Callable[[], bytes]) -> bytes:
-    from games.transactions import run_command
-
-    return run_command(work)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
-from django.db import connection
+from django.db import connection, models
 
 from games import projections
 from games.engine import codec, hand_state, table_state
@@ -48,7 +48,7 @@ class Stream:
     version: int = 0
     replay_from: int = 1
     _saved: State | None = None
-    new_events: list[Event] = field(default_factory=list)
+    new_events: list[projections.Row] = field(default_factory=list)
     changed_hands: dict[str, Hand] = field(default_factory=dict)
 
     @property
@@ -79,15 +79,15 @@ class Stream:
         if hand:
             self.changed_hands[hand.id] = hand
         self.new_events.append(
-            Event(
-                stream=self.id,
-                number=self.version,
-                type=codec.event_type(event),
-                version=codec.EVENT_VERSION,
-                hand=hand.id if hand else None,
-                at=now,
-                data=codec.to_json(event),
-            )
+            {
+                "stream": self.id,
+                "number": self.version,
+                "type": codec.event_type(event),
+                "version": codec.EVENT_VERSION,
+                "hand": hand and hand.id,
+                "at": now,
+                "data": codec.to_json(event),
+            }
         )
 
     def save(self, now: datetime) -> None:
@@ -96,15 +96,14 @@ class Stream:
             return
         if isinstance(self.state, Table) and self.version - self.replay_from >= CHECKPOINT_EVERY:
             self.add(Checkpoint(self.state), now)
-        Event.objects.bulk_create(self.new_events)
+        _insert(Event, self.new_events)
         self.new_events = []
         self.save_state()
 
     def save_state(self) -> None:
         assert self.state is not None
-        _upsert(
-            StreamHead, ["id"], [projections.head_row(self.id, self.state, self.version, self.replay_from)]
-        )
+        head = projections.head_row(self.id, self.state, self.version, self.replay_from)
+        _insert(StreamHead, [head], replacing="id")
         self._save_hands()
         if isinstance(self.state, Table):
             self._save_table(self.state)
@@ -115,27 +114,31 @@ class Stream:
         for hand in self.changed_hands.values():
             row = projections.hand_row(hand)
             if saved is None or row != projections.hand_row(saved):
-                _upsert(HandSummary, ["id"], [row])
-                _upsert(Participation, ["player", "hand"], projections.participation_rows(hand))
+                _insert(HandSummary, [row], replacing="id")
+                _insert(Participation, projections.participation_rows(hand), replacing="player, hand")
 
     def _save_table(self, table: Table) -> None:
         saved = self._saved if isinstance(self._saved, Table) else None
         row = projections.table_row(table)
         if saved is None or row != projections.table_row(saved):
-            _upsert(TableSummary, ["slug"], [row])
+            _insert(TableSummary, [row], replacing="slug")
         before, after = projections.seating_rows(saved) if saved else [], projections.seating_rows(table)
         if gone := [seating["player"] for seating in before if seating not in after]:
             Seating.objects.filter(player__in=gone).delete()
         Seating.objects.bulk_create(Seating(**seating) for seating in after if seating not in before)
 
 
-def _upsert(model: Any, key: list[str], rows: list[projections.Row]) -> None:
-    model.objects.bulk_create(
-        [model(**row) for row in rows],
-        update_conflicts=True,
-        unique_fields=key,
-        update_fields=[name for name in rows[0] if name not in key],
-    )
+def _insert(model: type[models.Model], rows: list[projections.Row], *, replacing: str = "") -> None:
+    """Insert rows, or update those that match on the columns in `replacing`. `bulk_create` costs over twice this."""
+    columns = [f'"{name}"' for name in rows[0]]
+    values = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(rows))
+    statement = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES {values}"
+    if replacing:
+        changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+        statement += f" ON CONFLICT ({replacing}) DO UPDATE SET {changes}"
+    stored = connection.ops.adapt_unknown_value
+    with connection.cursor() as cursor:
+        cursor.execute(statement, [stored(value) for row in rows for value in row.values()])
 
 
 def lock(stream_id: str, *, skip_locked: bool = False) -> Stream | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 
 from fairness import seeds
 from fairness.models import Reveal
@@ -12,7 +12,6 @@ from games.engine import codec
 from games.engine import table as table_rules
 from games.engine.errors import Invalid
 from games.engine.table_config import TableConfig
-from games.models import TableSummary
 from games.projections import table_stream
 from games.store import Stream
 from games.transactions import run_command
@@ -21,11 +20,10 @@ from games.turn import Turn
 
 def config_of(slug: str) -> TableConfig | None:
     """Return a table's current settings, without a lock."""
-    for table in TableSummary.objects.raw(
-        "SELECT slug, config FROM games_tablesummary WHERE slug = %s", [slug]
-    ):
-        return _parse_config(table.config)
-    return None
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT config FROM games_tablesummary WHERE slug = %s", [slug])
+        row = cursor.fetchone()
+    return _parse_config(row[0]) if row else None
 
 
 def create(config: TableConfig) -> None:

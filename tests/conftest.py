@@ -31,6 +31,7 @@ def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(timezone, "now", clock.now)
     monkeypatch.setattr(timekeeping, "now", clock.now)
+    monkeypatch.setattr(timekeeping, "roughly_now", clock.now)
     return clock
 
 

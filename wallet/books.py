@@ -5,10 +5,30 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from django.db import connection
+
 from wallet.errors import CurrencyMismatch
 from wallet.ids import new_id
-from wallet.models import HOUSE, HOUSE_ACCOUNTS, Entry, HoldChange, Transfer
-from wallet.purse import Hold, Purse, lock_purses
+from wallet.models import HOUSE, HOUSE_ACCOUNTS
+from wallet.purse import Hold, Purse, Totals, lock_purses
+
+Row = dict[str, Any]
+
+# Plain SQL, since every bet runs these, and building an ORM query costs more than running it.
+_INSERT_HOLD_CHANGE = """
+    INSERT INTO wallet_holdchange (hold, account, purpose, kind, amount, exposure, hand, at)
+    VALUES (%(hold)s, %(account)s, %(purpose)s, %(kind)s, %(amount)s, %(exposure)s, %(hand)s, %(at)s)
+"""
+_INSERT_TRANSFER = """
+    INSERT INTO wallet_transfer (id, kind, currency, at, hand, reference, reason)
+    VALUES (%(id)s, %(kind)s, %(currency)s, %(at)s, %(hand)s, %(reference)s, %(reason)s)
+"""
+_INSERT_ENTRY = """
+    INSERT INTO wallet_entry
+        (transfer_id, account, kind, amount, at, seat, bet, number, balance, wagered, lost, deposited)
+    VALUES (%(transfer_id)s, %(account)s, %(kind)s, %(amount)s, %(at)s, %(seat)s, %(bet)s,
+        %(number)s, %(balance)s, %(wagered)s, %(lost)s, %(deposited)s)
+"""
 
 
 @dataclass(frozen=True)
@@ -48,9 +68,9 @@ class Books:
         self.now = now
         self._purses = lock_purses(owners, now)
         self._changed: dict[str, Purse] = {}
-        self.new_hold_changes: list[HoldChange] = []
-        self.new_transfers: list[Transfer] = []
-        self.new_entries: list[Entry] = []
+        self.new_hold_changes: list[Row] = []
+        self.new_transfers: list[Row] = []
+        self.new_entries: list[Row] = []
 
     def purse(self, owner: str) -> Purse:
         return self._purses[owner]
@@ -116,34 +136,44 @@ class Books:
         purses = [self._purses[posting.account] for posting in postings if posting.account in self._purses]
         # An account's entries never go back in time, whatever the servers' clocks say.
         at = max(self.now, *(purse.last_entry_at or self.now for purse in purses))
-        transfer = Transfer(
-            id=new_id(self.now),
-            kind=kind,
-            currency=currency,
-            at=at,
-            hand=hand,
-            reference=reference,
-            reason=reason,
+        transfer_id = new_id(self.now)
+        self.new_transfers.append(
+            {
+                "id": transfer_id,
+                "kind": kind,
+                "currency": currency,
+                "at": at,
+                "hand": hand,
+                "reference": reference,
+                "reason": reason,
+            }
         )
-        self.new_transfers.append(transfer)
-        self.new_entries += [
-            Entry(transfer_id=transfer.id, at=at, **vars(posting), **self._post(posting, at))
-            for posting in postings
-        ]
-        return transfer.id
+        for posting in postings:
+            self.new_entries.append(
+                {"transfer_id": transfer_id, "at": at, **vars(posting), **self._post(posting, at)}
+            )
+        return transfer_id
 
     def save(self) -> None:
-        HoldChange.objects.bulk_create(self.new_hold_changes)
-        Transfer.objects.bulk_create(self.new_transfers)
-        Entry.objects.bulk_create(self.new_entries)
+        if not self._changed:
+            return
+        stored_time = connection.ops.adapt_datetimefield_value
+        with connection.cursor() as cursor:
+            for statement, rows in (
+                (_INSERT_HOLD_CHANGE, self.new_hold_changes),
+                (_INSERT_TRANSFER, self.new_transfers),
+                (_INSERT_ENTRY, self.new_entries),
+            ):
+                if rows:
+                    cursor.executemany(statement, [row | {"at": stored_time(row["at"])} for row in rows])
         for purse in self._changed.values():
             purse.save_money()
         self._changed, self.new_hold_changes, self.new_transfers, self.new_entries = {}, [], [], []
 
-    def _post(self, posting: Posting, at: datetime) -> dict[str, Any]:
+    def _post(self, posting: Posting, at: datetime) -> Row:
         """Apply a posting, and return the running totals for its entry."""
         if posting.account in HOUSE_ACCOUNTS:
-            return {}
+            return dict.fromkeys(("number", *Totals._fields))
         purse = self._changed[posting.account] = self._purses[posting.account]
         purse.totals = purse.totals.after(posting.kind, posting.amount)
         purse.entry_count += 1
@@ -153,14 +183,14 @@ class Books:
     def _record(self, owner: str, purpose: str, hold: Hold, kind: str, hand: str | None) -> None:
         self._changed[owner] = self._purses[owner]
         self.new_hold_changes.append(
-            HoldChange(
-                hold=hold.id,
-                account=owner,
-                purpose=purpose,
-                kind=kind,
-                amount=hold.amount,
-                exposure=hold.exposure,
-                hand=hand,
-                at=self.now,
-            )
+            {
+                "hold": hold.id,
+                "account": owner,
+                "purpose": purpose,
+                "kind": kind,
+                "amount": hold.amount,
+                "exposure": hold.exposure,
+                "hand": hand,
+                "at": self.now,
+            }
         )

@@ -1,23 +1,16 @@
-"""One account in memory: what its owner has, and what they may risk."""
+"""One account in memory: what its owner has, and what they may risk. Every bet reads it, so in plain SQL."""
 
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from django.db import connection
 
 from wallet.errors import Excluded, InsufficientFunds, LimitReached, Suspended, WalletRefusal
 from wallet.limits import PERIODS, Kind, Limits, Period, Slot
-from wallet.models import Account
-
-# Named, since a prepared `SELECT *` fails once a migration adds a column.
-_COLUMNS = (
-    "owner, currency, balance, held, wagered, lost, deposited, entry_count, last_entry_at, holds, limits,"
-    " suspended, excluded_until"
-)
 
 
 class Totals(NamedTuple):
@@ -113,7 +106,7 @@ class Purse:
         return left
 
     def save_money(self) -> None:
-        """Write the totals and holds to the account. It is plain SQL, since every bet runs it."""
+        """Write the totals and holds to the account."""
         holds = json.dumps({purpose: vars(hold) for purpose, hold in self.holds.items()})
         last_entry_at = connection.ops.adapt_datetimefield_value(self.last_entry_at)
         with connection.cursor() as cursor:
@@ -147,31 +140,43 @@ def totals_before(owner: str, moments: Sequence[datetime]) -> list[Totals]:
 
 
 def read_purse(owner: str, now: datetime) -> Purse:
-    return _purse_of(Account.objects.get(owner=owner), now)
+    return _load([owner], now, lock=False)[owner]
 
 
 def lock_purses(owners: Iterable[str], now: datetime) -> dict[str, Purse]:
     """Lock accounts in the order of their ids, until the transaction ends."""
-    if not (ids := list(set(owners))):
+    return _load(list(set(owners)), now, lock=connection.features.has_select_for_update)
+
+
+def _load(owners: Sequence[str], now: datetime, *, lock: bool) -> dict[str, Purse]:
+    if not owners:
         return {}
-    lock = " FOR UPDATE" if connection.features.has_select_for_update else ""
-    marks = ", ".join(["%s"] * len(ids))
-    accounts = Account.objects.raw(
-        f"SELECT {_COLUMNS} FROM wallet_account WHERE owner IN ({marks}) ORDER BY owner{lock}", ids
-    )
-    return {account.owner: _purse_of(account, now) for account in accounts}
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT owner, currency, entry_count, last_entry_at, holds, limits, suspended, excluded_until,"
+            " balance, wagered, lost, deposited FROM wallet_account"
+            f" WHERE owner IN ({', '.join(['%s'] * len(owners))}) ORDER BY owner{' FOR UPDATE' if lock else ''}",
+            owners,
+        )
+        rows = cursor.fetchall()
+    return {
+        owner: Purse(
+            owner=owner,
+            currency=currency,
+            totals=Totals(*totals),
+            entry_count=entry_count,
+            # SQLite gives times without their zone.
+            last_entry_at=last_entry_at and last_entry_at.replace(tzinfo=UTC),
+            holds={purpose: Hold(**hold) for purpose, hold in json.loads(holds).items()},
+            limits=_parse_limits(limits),
+            suspended=bool(suspended),
+            excluded_until=excluded_until and excluded_until.replace(tzinfo=UTC),
+            now=now,
+        )
+        for owner, currency, entry_count, last_entry_at, holds, limits, suspended, excluded_until, *totals in rows
+    }
 
 
-def _purse_of(account: Account, now: datetime) -> Purse:
-    return Purse(
-        owner=account.owner,
-        currency=account.currency,
-        totals=Totals(account.balance, account.wagered, account.lost, account.deposited),
-        entry_count=account.entry_count,
-        last_entry_at=account.last_entry_at,
-        holds={purpose: Hold(**hold) for purpose, hold in account.holds.items()},
-        limits=Limits.from_plain(account.limits),
-        suspended=account.suspended,
-        excluded_until=account.excluded_until,
-        now=now,
-    )
+@lru_cache(maxsize=4096)
+def _parse_limits(stored: str) -> Limits:
+    return Limits.from_plain(json.loads(stored))

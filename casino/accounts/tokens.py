@@ -3,12 +3,13 @@
 import hashlib
 import secrets
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
-from django.utils import timezone
+from django.db import connection
 
 from casino.accounts.models import ApiKey, Token
+from games import timekeeping
 
 KEY_PREFIX = "key_"
 LAUNCH_CODE_LIFE = timedelta(minutes=10)
@@ -35,21 +36,23 @@ def issue_launch_code(player: str) -> str:
 def redeem_launch_code(code: str) -> str | None:
     """The code's player. Of any number of callers, one gets it."""
     unused = Token.objects.filter(
-        digest=digest_of(code), kind=Token.Kind.LAUNCH, expires_at__gt=timezone.now()
+        digest=digest_of(code), kind=Token.Kind.LAUNCH, expires_at__gt=timekeeping.now()
     )
     player = unused.values_list("player", flat=True).first()
     return player if unused.delete()[0] else None
 
 
 def find_session(token: str) -> Session | None:
+    digest = digest_of(token)
     # Plain SQL, since every request runs it.
-    for row in Token.objects.raw(
-        "SELECT digest, player_id, kind, created_at, expires_at FROM players_token WHERE digest = %s",
-        [digest_of(token)],
-    ):
-        if row.kind == Token.Kind.BEARER and row.expires_at > timezone.now():
-            return Session(row.player_id, row.digest, row.created_at, row.expires_at)
-    return None
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT player_id, created_at, expires_at FROM players_token WHERE digest = %s AND kind = 'bearer'",
+            [digest],
+        )
+        row = cursor.fetchone()
+    session = row and Session(row[0], digest, row[1].replace(tzinfo=UTC), row[2].replace(tzinfo=UTC))
+    return session if session and session.expires_at > timekeeping.roughly_now() else None
 
 
 def end_session(session: Session) -> None:
@@ -61,7 +64,7 @@ def revoke_all(player: str) -> int:
 
 
 def delete_expired() -> None:
-    Token.objects.filter(expires_at__lte=timezone.now()).delete()
+    Token.objects.filter(expires_at__lte=timekeeping.now()).delete()
 
 
 def new_key(name: str, role: str) -> tuple[ApiKey, str]:
@@ -78,7 +81,7 @@ def digest_of(secret: str) -> str:
 
 
 def _issue(player: str, kind: str, prefix: str, life: timedelta) -> tuple[str, datetime]:
-    secret, now = prefix + secrets.token_hex(32), timezone.now()
+    secret, now = prefix + secrets.token_hex(32), timekeeping.now()
     Token.objects.create(
         digest=digest_of(secret), player_id=player, kind=kind, created_at=now, expires_at=now + life
     )

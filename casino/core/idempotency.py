@@ -10,11 +10,11 @@ from functools import partial
 from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest
-from django.utils import timezone
 
 from casino.core.errors import IdempotencyKeyReused, Invalid
 from casino.core.models import RememberedAnswer
 from fairness import vault
+from games import timekeeping
 from games.transactions import run_command
 
 HEADER = "Idempotency-Key"
@@ -87,7 +87,7 @@ def _claim_and_run(row_id: str, fingerprint: str, command: Callable[[], bytes]) 
 
 def _claim(row_id: str, fingerprint: str, sealed_answer: str) -> bool:
     """Insert the key's row, and return whether it is new. The ORM's `ignore_conflicts` would not tell."""
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    now = connection.ops.adapt_datetimefield_value(timekeeping.roughly_now())
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) VALUES (%s, %s, %s, %s)"
@@ -102,7 +102,7 @@ def _row_id(scope: str, key: str) -> str:
 
 
 def delete_expired() -> None:
-    expired = RememberedAnswer.objects.filter(at__lt=timezone.now() - KEPT_FOR)
+    expired = RememberedAnswer.objects.filter(at__lt=timekeeping.now() - KEPT_FOR)
     # In small steps, so that play never waits long behind it.
     while RememberedAnswer.objects.filter(id__in=expired.values("id")[:1000]).delete()[0]:
         pass

@@ -19,8 +19,8 @@ FLAWS = {
     ),
     "no account lock": (
         "wallet/purse.py",
-        "ORDER BY owner{lock}",
-        "ORDER BY owner",
+        "lock=connection.features.has_select_for_update",
+        "lock=False",
         "server error|books say|audit",
     ),
     "no stream lock": (

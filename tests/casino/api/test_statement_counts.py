@@ -5,6 +5,7 @@ import uuid
 import pytest
 from django.db import connection
 
+from games import timekeeping
 from tests.support.rounds import deal_round, seated
 
 LIMITS = {"loss": {"day": 10**8, "week": 10**8, "month": 10**8}, "wager": {"day": 10**8}}
@@ -36,7 +37,9 @@ def decide(player, hand, action):
 
 
 @pytest.mark.parametrize("earlier_hands", [1, 10])
-def test_solo_commands(casino, earlier_hands):
+def test_solo_commands(casino, earlier_hands, monkeypatch):
+    # Or a slow run would ask for the time once more.
+    monkeypatch.setattr(timekeeping, "FRESH_SECONDS", 3600)
     player = casino.register()
     player.put("/limits", LIMITS)
     for _ in range(earlier_hands):

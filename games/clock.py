@@ -1,23 +1,27 @@
-"""Deadlines in the database are the truth: whoever finds one overdue applies it first."""
+"""Applying clocks that have run out. Deadlines are in the database, and whoever finds one overdue applies it."""
 
 import time
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import partial
 
-from django.db import transaction
+from django.db import OperationalError, connection, transaction
 from django.dispatch import Signal
 
-from games import batches, store, timekeeping
+from games import batches, rulesets, store, timekeeping, uptime
 from games.engine import hand as hands
-from games.engine import upkeep
-from games.engine.hand_state import Hand
+from games.engine import outages, upkeep
+from games.engine.hand_state import ClockRestarted, Hand
+from games.engine.table import pace
 from games.models import StreamHead
 from games.store import Stream
 from games.turn import Turn
 
 # Sent once a clock's events are committed, with the stream's `kind` and how many `seconds` late that was.
 applied = Signal()
+
+# No healthy transaction keeps a stream's locks for this long.
+_STUCK_AFTER = timedelta(seconds=1)
+_LONG_WAIT = timedelta(seconds=0.1)
 
 
 class Overdue(Exception):
@@ -30,35 +34,27 @@ class Overdue(Exception):
 def command_time(stream: Stream) -> datetime:
     """Return the time of a command on a stream that it has just locked. Raise `Overdue` if the clock comes first."""
     now = timekeeping.now()
-    if stream.is_due(now):
-        raise Overdue(stream.id)
-    return now
+    if (due := stream.due) is None or now < due:
+        return now
+    if stream.lock_wait > max(_LONG_WAIT, now - due):
+        # It came in time, and we kept it waiting.
+        return due - timedelta(microseconds=1)
+    raise Overdue(stream.id)
 
 
-@transaction.atomic
-def advance(stream_id: str, *, skip_locked: bool = False) -> None:
+def advance(stream_id: str) -> None:
     """Apply a stream's overdue clock. Called early, late or twice, this is harmless."""
-    stream = store.lock(stream_id, skip_locked=skip_locked)
-    now = timekeeping.now()
-    if stream is None or (due := stream.due) is None or due > now:
-        return
-    kind = "solo" if isinstance(stream.state, Hand) else "table"
-    transaction.on_commit(
-        lambda: applied.send(None, kind=kind, seconds=(timekeeping.now() - due).total_seconds())
-    )
-    turn = Turn.on(stream, now)
-    if isinstance(stream.state, Hand):
-        turn.apply(hands.abandon(turn.solo_dealing(), stream.state))
-    while stream.is_due(now):
-        turn.run(upkeep.run_clock)
-    turn.save()
+    with transaction.atomic():
+        _apply(store.lock(stream_id))
+
+
+def advance_each(stream_ids: Iterable[str]) -> None:
+    """Advance streams without waiting for any, so that one that is stuck or damaged delays no other."""
+    batches.for_each(stream_ids, "advance", _advance_if_free)
 
 
 def advance_due(kind: str, *, at_most: int = 500, within_seconds: float = 0) -> None:
-    """Advance the `table` or `solo` streams that are due, leaving those that someone else is working on.
-
-    It also waits for each deadline that comes `within_seconds`.
-    """
+    """Advance the `table` or `solo` streams that are due, and wait for each deadline that comes `within_seconds`."""
     now, started = timekeeping.now(), time.monotonic()
     due = StreamHead.objects.filter(kind=kind, deadline__lte=now + timedelta(seconds=within_seconds))
     for stream_id, deadline in due.order_by("deadline").values_list("id", "deadline")[:at_most]:
@@ -67,5 +63,44 @@ def advance_due(kind: str, *, at_most: int = 500, within_seconds: float = 0) -> 
         advance_each([stream_id])
 
 
-def advance_each(stream_ids: Iterable[str]) -> None:
-    batches.for_each(stream_ids, "advance", partial(advance, skip_locked=True))
+def _advance_if_free(stream_id: str) -> None:
+    try:
+        with transaction.atomic():
+            if connection.vendor == "postgresql":
+                with connection.cursor() as cursor:
+                    cursor.execute("SET LOCAL lock_timeout = '25ms'")
+            _apply(store.lock(stream_id))
+    except OperationalError as error:
+        if not batches.is_lock_timeout(error):
+            raise
+        if StreamHead.objects.filter(id=stream_id, deadline__lt=timekeeping.now() - _STUCK_AFTER).exists():
+            uptime.note_hold_up(stream_id)
+
+
+def _apply(stream: Stream | None) -> None:
+    now, started = timekeeping.now(), time.monotonic()
+    if stream is None or (due := stream.due) is None or due > now:
+        return
+    kind, late = "solo" if isinstance(stream.state, Hand) else "table", (now - due).total_seconds()
+    transaction.on_commit(lambda: applied.send(None, kind=kind, seconds=late + time.monotonic() - started))
+    turn = Turn.on(stream, now)
+    turn.apply(_time_owed(stream, now))
+    if isinstance(stream.state, Hand) and stream.is_due(now):
+        turn.apply(hands.abandon(turn.solo_dealing(), stream.state))
+    while stream.is_due(now):
+        turn.run(upkeep.run_clock)
+    turn.save()
+
+
+def _time_owed(stream: Stream, now: datetime) -> list[ClockRestarted]:
+    hand = store.hand_of(stream.state)
+    if (
+        hand is None
+        or hand.status != "open"
+        or not (resumed_at := uptime.resumed_at(stream.id, hand.id, now))
+    ):
+        return []
+    decision = pace(stream.table).decision if hand.live else outages.SOLO_DECISION
+    return outages.make_up_time(
+        rulesets.get(hand.deal.ruleset), hand, now=now, resumed_at=resumed_at, decision=decision
+    )

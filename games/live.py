@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from fairness import seeds
-from games import batches, clock, store
+from games import batches, clock, store, uptime
+from games.engine import outages, upkeep
 from games.engine import table as table_rules
-from games.engine import upkeep
 from games.engine.errors import AlreadySeated
 from games.engine.table import Command, ExtraSpot
 from games.models import Seating, TableSummary
@@ -92,6 +92,15 @@ def review_banks() -> None:
     """Give the button to an offer that has become affordable away from the table."""
     slugs = TableSummary.objects.filter(needs_bank=True).values_list("slug", flat=True)
     batches.for_each(slugs, "review the bank of", _review)
+
+
+def follow_step_back() -> None:
+    """Shorten the clocks that a step back of the database's time has lengthened."""
+    if (uptime.recent_step() or 0) < 0:
+        slugs = TableSummary.objects.exclude(phase="waiting").values_list("slug", flat=True)
+        batches.for_each(
+            slugs, "shorten the clock of", lambda slug: _run(slug, lambda: outages.follow_step_back)
+        )
 
 
 def _review(table: str) -> None:

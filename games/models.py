@@ -1,4 +1,4 @@
-"""`Event` and `PublishedRuleSet` are facts. Everything else here is derived from them."""
+"""`Event` and `PublishedRuleSet` are facts. The rest is derived from them, but for two working rows."""
 
 from django.db import models
 from django.db.models import Q
@@ -125,3 +125,20 @@ class Seating(models.Model):
     player = models.CharField(primary_key=True, max_length=64)
     table = models.CharField(max_length=64)
     seat = models.SmallIntegerField()
+
+
+class Heartbeat(models.Model):
+    """One working row: when a web process last reached the database, and when that last became possible again."""
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    at = models.DateTimeField()
+    resumed_at = models.DateTimeField()
+    stepped_at = models.DateTimeField(null=True, help_text="When the database's clock last jumped.")
+    step_seconds = models.FloatField(null=True)
+
+
+class HoldUp(models.Model):
+    """A working row: when the locks of a stream or a hand were last found to be kept by a stuck process."""
+
+    subject = models.CharField(primary_key=True, max_length=80)
+    at = models.DateTimeField()

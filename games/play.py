@@ -6,11 +6,13 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
+from django.db import OperationalError
+
 from fairness import seeds
 from fairness.errors import SeedInUse
 from fairness.models import Reveal
 from fairness.shuffle import SCHEME
-from games import clock, rulesets, store, tables, timekeeping
+from games import batches, clock, rulesets, store, tables, timekeeping
 from games.engine import hand as hands
 from games.engine import table as table_rules
 from games.engine.cards import Card
@@ -21,7 +23,7 @@ from games.engine.table_config import TableConfig
 from games.engine.table_state import Table
 from games.models import Participation
 from games.store import Stream
-from games.transactions import run_command
+from games.transactions import HeldUp, run_command
 from games.turn import Turn
 from games.visibility import SeenHand
 from wallet.books import Books
@@ -112,6 +114,14 @@ def _command(
     hand_id: str, player: str | None, solo: Callable[[Turn, Hand], list[HandEvent]], live: table_rules.Command
 ) -> SeenHand:
     def work() -> SeenHand:
+        try:
+            return under_locks()
+        except OperationalError as error:
+            if batches.is_lock_timeout(error):
+                raise HeldUp(hand_id) from error
+            raise
+
+    def under_locks() -> SeenHand:
         stream = store.lock_stream_of_hand(hand_id)
         if isinstance(stream.state, Hand):
             if player is not None and player not in stream.state.players:
@@ -149,5 +159,5 @@ def _require_cycle(player: str, config: TableConfig, now: datetime) -> None:
     solo_hands = Participation.objects.filter(player=player, live=False).order_by("-hand")
     if last_deal := solo_hands.values_list("dealt_at", flat=True).first():
         allowed_at = last_deal + timedelta(seconds=config.min_cycle)
-        if allowed_at > now:
+        if last_deal <= now < allowed_at:
             raise DealTooSoon(allowed_at, math.ceil((allowed_at - now).total_seconds() * 10) / 10)

@@ -17,8 +17,7 @@ from games.store import Stream
 def hands(hand_ids: Sequence[str]) -> list[Hand]:
     found, now = store.read_hands(hand_ids), timekeeping.now()
     overdue = [hand for hand in found if hand.deadline and hand.deadline <= now]
-    for hand in overdue:
-        clock.advance(stream_of(hand))
+    clock.advance_each(map(stream_of, overdue))
     return store.read_hands(hand_ids) if overdue else found
 
 
@@ -79,8 +78,7 @@ def tables(slugs: Sequence[str]) -> list[Stream]:
     ids = [table_stream(slug) for slug in slugs]
     found, now = store.read(ids), timekeeping.now()
     overdue = [stream for stream in found if stream.is_due(now)]
-    for stream in overdue:
-        clock.advance(stream.id)
+    clock.advance_each(stream.id for stream in overdue)
     return store.read(ids) if overdue else found
 
 

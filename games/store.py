@@ -1,8 +1,9 @@
 """The append-only event store: replay a stream into state, add events, and save them with their views."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from typing import Any
 
@@ -47,6 +48,7 @@ class Stream:
     state: State | None = None
     version: int = 0
     replay_from: int = 1
+    lock_wait: timedelta = timedelta()
     _saved: State | None = None
     new_events: list[projections.Row] = field(default_factory=list)
     changed_hands: dict[str, Hand] = field(default_factory=dict)
@@ -141,8 +143,8 @@ def _insert(model: type[models.Model], rows: list[projections.Row], *, replacing
         cursor.execute(statement, [stored(value) for row in rows for value in row.values()])
 
 
-def lock(stream_id: str, *, skip_locked: bool = False) -> Stream | None:
-    return _lock("id = %s", stream_id, skip_locked)
+def lock(stream_id: str) -> Stream | None:
+    return _lock("id = %s", stream_id)
 
 
 def lock_table(slug: str) -> Stream:
@@ -152,9 +154,7 @@ def lock_table(slug: str) -> Stream:
 
 
 def lock_stream_of_hand(hand_id: str) -> Stream:
-    if stream := _lock(
-        "id = (SELECT stream FROM games_handsummary WHERE id = %s)", hand_id, skip_locked=False
-    ):
+    if stream := _lock("id = (SELECT stream FROM games_handsummary WHERE id = %s)", hand_id):
         return stream
     raise no_such_hand()
 
@@ -186,17 +186,20 @@ def no_such_hand() -> Refusal:
     return NotFound("There is no such hand.")
 
 
-def _lock(condition: str, value: str, skip_locked: bool) -> Stream | None:
-    locking = condition
+def _lock(condition: str, value: str) -> Stream | None:
+    locking, asked = condition, time.monotonic()
     # SQLite has no row locks: there, a transaction holds the whole database.
     if connection.features.has_select_for_update:
-        locking += " FOR UPDATE SKIP LOCKED" if skip_locked else " FOR UPDATE"
+        locking += " FOR UPDATE"
     try:
         streams = _load(locking, [value])
     except _Behind:
         # After waiting for the lock, PostgreSQL gives the new head but the old events. Now we hold it.
         streams = _load(locking, [value])
-    return streams[0] if streams else None
+    for stream in streams:
+        stream.lock_wait = timedelta(seconds=time.monotonic() - asked)
+        return stream
+    return None
 
 
 class _Behind(Exception):

@@ -3,17 +3,28 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import TypeVar
 
 from django.db import transaction
 
-from games import clock
+from games import clock, uptime
 from games.engine.errors import Unavailable
 
 T = TypeVar("T")
 
 _MAX_ATTEMPTS = 20
 _in_command = ContextVar("in_command", default=False)
+
+
+@dataclass(eq=False)
+class HeldUp(Unavailable):
+    """A command on a hand gave up waiting for a lock."""
+
+    hand: str
+
+    def __str__(self) -> str:
+        return "The hand is held up by a fault of ours, and its clock will allow for that. Try again."
 
 
 def run_command(work: Callable[[], T]) -> T:
@@ -31,6 +42,10 @@ def run_command(work: Callable[[], T]) -> T:
                 return work()
         except clock.Overdue as overdue:
             clock.advance(overdue.stream_id)
+        except HeldUp as held_up:
+            # Only now, or the record would be rolled back.
+            uptime.note_hold_up(held_up.hand)
+            raise
     raise Unavailable("The table's clocks run faster than it can take commands. Try again.")
 
 

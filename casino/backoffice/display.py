@@ -1,4 +1,4 @@
-"""Values as the admin shows them. Whatever is not made safe here is escaped by the templates."""
+"""Formats values as HTML. The templates escape whatever is not marked safe here."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -7,20 +7,22 @@ from datetime import datetime
 from urllib.parse import urlencode
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 
 from casino.accounts.models import ApiKey, User
-from casino.backoffice.money import in_units
+from casino.core.money import format_money
 
 NOTHING = "–"
-# The start of an id is its time in microseconds. A search takes it for the whole.
+# An id starts with its time in microseconds, so this much of it is enough for a search.
 SHORT_ID_LENGTH = 14
 _MOST_NAMES = 3
 
 
 class Number(SafeString):
-    """A column of these is aligned to the right."""
+    """HTML for a number. A column of these is aligned to the right."""
 
 
 @dataclass(frozen=True)
@@ -56,17 +58,14 @@ def number(text: str, *, negative: bool = False) -> str:
     return Number(format_html('<span class="number{}">{}</span>', " negative" if negative else "", text))
 
 
-def money(cents: int | None, *, signed: bool = False) -> str:
-    return number(NOTHING) if cents is None else number(in_units(cents, signed=signed), negative=cents < 0)
+def money(amount: int | None, currency: str, *, signed: bool = False) -> str:
+    if amount is None:
+        return number(NOTHING)
+    return number(format_money(amount, currency, signed=signed), negative=amount < 0)
 
 
 def count(value: int | None) -> str:
     return number(NOTHING if value is None else f"{value:,}")
-
-
-def trouble(value: int) -> str:
-    """A count that should be zero."""
-    return number(f"{value:,}", negative=value > 0)
 
 
 def percent(fraction: float | None, *, decimals: int = 4) -> str:
@@ -74,7 +73,20 @@ def percent(fraction: float | None, *, decimals: int = 4) -> str:
 
 
 def when(moment: datetime | None) -> str:
-    return format_html("<time>{}</time>", f"{moment:%Y-%m-%d %H:%M:%S}") if moment else NOTHING
+    return (
+        format_html("<time>{}</time>", f"{timezone.localtime(moment):%Y-%m-%d %H:%M:%S}")
+        if moment
+        else NOTHING
+    )
+
+
+def local_time(moment: datetime) -> str:
+    """A time with its zone, for use in a sentence."""
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M %Z}"
+
+
+def excerpt(text: str | None) -> str:
+    return Truncator(text).chars(80) if text else NOTHING
 
 
 def code(text: object) -> str:
@@ -95,10 +107,6 @@ def badge(state: str) -> str:
     return format_html('<span class="badge {}">{}</span>', state, words(state))
 
 
-def badges(states: Iterable[str]) -> str:
-    return format_html_join(" ", "{}", ((badge(state),) for state in states))
-
-
 def yes_or_no(value: bool) -> str:
     return "Yes" if value else "No"
 
@@ -111,10 +119,6 @@ def hand_link(hand_id: str | None) -> str:
     return link(short_id(hand_id), url("hands_detail", hand_id)) if hand_id else NOTHING
 
 
-def seed_link(digest: str) -> str:
-    return link(code(digest), url("seeds_detail", digest))
-
-
 def table_link(slug: str | None) -> str:
     return link(slug, url("tables_detail", slug)) if slug else NOTHING
 
@@ -124,10 +128,10 @@ def ruleset_link(slug: str | None) -> str:
 
 
 class Names:
-    """Links for a page's mentions, read together. A mention is a player's id, or `KIND:ID`."""
+    """Turns ids into names and links, with one query for a page. A mention is a player's id, or `KIND:ID`."""
 
     def __init__(self, mentions: Iterable[str]) -> None:
-        ids = {mention.rpartition(":")[2] for mention in mentions} | {""}
+        ids = {mention.rpartition(":")[2] for mention in mentions}
         users = User.objects.filter(id__in=ids).values_list("id", "username")
         self._names = dict(users.union(ApiKey.objects.filter(id__in=ids).values_list("id", "name"), all=True))
 
@@ -139,7 +143,9 @@ class Names:
         more = len(mentions) - _MOST_NAMES
         return format_html("{} and {} more", shown, more) if more > 0 else shown
 
-    def link(self, mention: str) -> str:
+    def link(self, mention: str | None) -> str:
+        if not mention:
+            return NOTHING
         kind, key = mention.split(":", 1) if ":" in mention else ("", mention)
         match kind:
             case "" | "player" if key in self._names:

@@ -1,4 +1,4 @@
-"""Logging in with a password and a one-time code, and looking after one's own."""
+"""Logging in with a password and a one-time code, and changing one's own."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from qrcode.image.svg import SvgPathFillImage
 from casino.accounts import passwords
 from casino.accounts.models import Authenticator, User
 from casino.backoffice import totp
-from casino.backoffice.actions import Action, Done, staff_of
+from casino.backoffice.forms import ActionForm, Outcome, staff_of
 from casino.core.errors import Invalid, RateLimited
 from casino.operations import access
 
@@ -76,19 +76,20 @@ class LoginForm(AdminAuthenticationForm):
         self.request.session[VERIFIED] = authenticator and authenticator.id
 
 
-class Enrol(Action):
+class Enrol(ActionForm):
     slug = "authenticator"
     label = "Set up an authenticator"
     submit_label = "Confirm"
     right = "read"
-    template = "backoffice/enrol.html"
+    page_template = "backoffice/enrol.html"
 
+    reason = None
     code = code_field(help_text="The six digits that the app shows now.")
 
-    def prepare(self) -> None:
+    def set_up_fields(self) -> None:
         self.sealed_secret = self.request.session.setdefault(_UNCONFIRMED, totp.new_sealed_secret())
 
-    def context(self) -> dict[str, Any]:
+    def get_page_context(self) -> dict[str, Any]:
         uri = totp.setup_uri(self.sealed_secret, staff_of(self.request).username)
         picture = qrcode.make(uri, image_factory=SvgPathFillImage).to_string(encoding="unicode")
         return {
@@ -97,33 +98,36 @@ class Enrol(Action):
             "is_required": totp.is_required(),
         }
 
-    def run(self, **values: Any) -> Done:
-        step = totp.step_of(values["code"], self.sealed_secret)
+    def save(self) -> Outcome:
+        step = totp.step_of(self.cleaned_data["code"], self.sealed_secret)
         if step is None:
             raise Invalid("code", "The code is wrong. Check the time on your phone, and try the next one.")
         session = self.request.session
         session[VERIFIED] = access.enrol_authenticator(staff_of(self.request), self.sealed_secret, step).id
         del session[_UNCONFIRMED]
-        return Done("Your authenticator is set up. From now on, logging in takes its code.")
+        return Outcome("Your authenticator is set up. From now on, logging in takes its code.")
 
 
-class ChangePassword(Action):
+class ChangePassword(ActionForm):
     slug = "password_change"
     label = "Change password"
     right = "read"
 
+    reason = None
     old_password = password_field("Old password", "current-password")
     password = password_field("New password", help_text=f"At least {passwords.MIN_LENGTH} characters.")
     again = password_field("New password again")
 
-    def run(self, **values: Any) -> Done:
-        if values["password"] != values["again"]:
+    def save(self) -> Outcome:
+        if self.cleaned_data["password"] != self.cleaned_data["again"]:
             raise Invalid("again", "The two passwords differ.")
         user = staff_of(self.request)
-        access.change_own_password(user, old=values["old_password"], new=values["password"])
+        access.change_own_password(
+            user, old=self.cleaned_data["old_password"], new=self.cleaned_data["password"]
+        )
         user.refresh_from_db()
         update_session_auth_hash(self.request, user)
-        return Done("Your password is changed, and your other sessions have ended.")
+        return Outcome("Your password is changed, and your other sessions have ended.")
 
 
 def must_enrol(request: HttpRequest) -> bool:

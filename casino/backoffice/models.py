@@ -2,7 +2,7 @@ from casino.accounts.models import User
 
 
 class StaffMember(User):
-    """The admin lists a model once, and staff apart from players."""
+    """Lets the admin, which registers a model only once, list staff apart from players."""
 
     class Meta:
         proxy = True

@@ -1,4 +1,4 @@
-"""What a search term stands for. Each look-up is one query on an index."""
+"""Finds the row that a search term names. Each lookup is one query on an index."""
 
 import re
 from collections.abc import Callable
@@ -42,7 +42,7 @@ def _reference(term: str) -> str | None:
     return term if Transfer.objects.filter(reference=term).exists() else None
 
 
-# By the name of the scope that it leads to: how the search box describes it, and the look-up.
+# For each kind of id: how a search box describes it, and its lookup.
 FINDERS: dict[str, tuple[str, Callable[[str], str | None]]] = {
     "player": ("a player's username, id or external id", find_player),
     "hand": ("a hand's id", partial(_id_starting, HandSummary)),
@@ -54,7 +54,7 @@ FINDERS: dict[str, tuple[str, Callable[[str], str | None]]] = {
 
 
 def address_of(term: str) -> str:
-    """Where the header's search box leads: the page of what the term names, or else players with such a name."""
+    """Return the page of what the term names, or else the list of players with such a name."""
     for name, (_, find) in FINDERS.items():
         if found := find(term):
             return url("transfers", reference=found) if name == "reference" else url(f"{name}s_detail", found)

@@ -1,23 +1,28 @@
 """The admin site: who gets in, what its menu holds, and how a refusal looks."""
 
-from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import partial, wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, auth, messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.decorators.http import require_safe
 
-from casino.backoffice import login, search
-from casino.backoffice.actions import actor_of, perform, render, staff_of
+from casino.backoffice import login, refusals, search
 from casino.backoffice.display import url
-from casino.backoffice.listing import MAX_PARAMETER_LENGTH, Listing
-from casino.backoffice.menu import MENU, Page
+from casino.backoffice.forms import (
+    action_view,
+    render,
+    staff_of,
+)
+from casino.backoffice.menu import MENU
 from casino.backoffice.pages.dashboard import dashboard
+from casino.backoffice.pages.reports import report_page
 from casino.core.errors import REFUSALS, Invalid, NotFound
 
-_STATUSES = {"forbidden": (403, "Not allowed"), "not_found": (404, "Not found")}
+_MAX_PARAMETER_LENGTH = 255
+_TITLES = {403: "Not allowed", 404: "Not found"}
 
 
 class CasinoSite(admin.AdminSite):
@@ -28,17 +33,9 @@ class CasinoSite(admin.AdminSite):
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
-        self.disable_action("delete_selected")
-
-    @cached_property
-    def menu(self) -> dict[str, list[Listing | Page]]:
-        def built(item: tuple[Any, type[Listing]] | Page) -> Any:
-            if isinstance(item, Page):
-                return item
-            self.register(*item)
-            return self.get_model_admin(item[0])
-
-        return {section: [built(item) for item in items] for section, items in MENU.items()}
+        for entries in MENU.values():
+            for model, model_admin in entries.items():
+                self.register(model, model_admin)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         """Django's own views that reach any model, such as autocomplete, are left out."""
@@ -46,16 +43,21 @@ class CasinoSite(admin.AdminSite):
         patterns: list[URLPattern | URLResolver] = [
             path("", guard(require_safe(dashboard)), name="index"),
             path("search/", guard(require_safe(_search)), name="search"),
+            path("reports/", guard(require_safe(report_page)), name="reports"),
             path("login/", self.login, name="login"),
             path("logout/", guard(self.logout), name="logout"),
-            path("password_change/", guard(_change_password), name="password_change"),
+            path(
+                "password_change/",
+                guard(partial(action_view, form_class=login.ChangePassword)),
+                name="password_change",
+            ),
             path("authenticator/", guard(_enrol), name="authenticator"),
         ]
-        for item in (item for items in self.menu.values() for item in items):
-            if isinstance(item, Page):
-                patterns.append(path(f"{item.slug}/", guard(require_safe(item.serve)), name=item.slug))
-            else:
-                patterns.append(path(f"{item.slug}/", include(item.urls)))
+        for entries in MENU.values():
+            patterns += [
+                path(f"{each.slug}/", include(self.get_model_admin(model).urls))
+                for model, each in entries.items()
+            ]
         return [*patterns, re_path("", guard(_nothing_here))]
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
@@ -63,7 +65,13 @@ class CasinoSite(admin.AdminSite):
         def guarded(request: HttpRequest, *arguments: Any, **named: Any) -> HttpResponse:
             if login.must_enrol(request) and request.path not in (url("authenticator"), url("logout")):
                 return HttpResponseRedirect(url("authenticator"))
-            return _showing_refusals(request, lambda: view(request, *arguments, **named))
+            try:
+                _check_query(request)
+                return view(request, *arguments, **named)  # type: ignore[no-any-return]
+            except REFUSALS as refusal:
+                title = _TITLES.get(refusal.status, "This cannot be done")
+                context = {"title": title, "detail": refusals.describe(refusal, settings.CASINO_CURRENCY)}
+                return render(request, "backoffice/refusal.html", context, refusal.status)
 
         return super().admin_view(guarded)
 
@@ -84,39 +92,35 @@ class CasinoSite(admin.AdminSite):
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         if not request.user.is_authenticated or login.must_enrol(request):
             return []
-        actor = actor_of(request)
         sections = {
-            section: [(item.title, url(item.slug)) for item in items if actor.may(item.right)]
-            for section, items in self.menu.items()
+            section: [
+                (each.title, url(each.slug))
+                for model, each in entries.items()
+                if self.get_model_admin(model).has_view_permission(request)
+            ]
+            for section, entries in MENU.items()
         }
+        sections["Compliance"].insert(0, ("Reports", url("reports")))
         return [{"name": section, "links": links} for section, links in sections.items() if links]
 
 
-def _showing_refusals(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
-    try:
-        if any("\x00" in value for _, values in request.GET.lists() for value in values):
-            raise Invalid("query", "The address holds a NUL character.")
-        return view()
-    except REFUSALS as refusal:
-        status, title = _STATUSES.get(refusal.code, (400, "This cannot be done"))
-        return render(request, "backoffice/refusal.html", status=status, title=title, detail=refusal.detail)
+def _check_query(request: HttpRequest) -> None:
+    values = [value for _, values in request.GET.lists() for value in values]
+    if any("\x00" in value or len(value) > _MAX_PARAMETER_LENGTH for value in values):
+        raise Invalid(
+            "query", f"A search or a filter is at most {_MAX_PARAMETER_LENGTH} characters, without NUL."
+        )
 
 
 def _search(request: HttpRequest) -> HttpResponse:
-    return HttpResponseRedirect(
-        search.address_of(request.GET.get("q", "").strip()[: MAX_PARAMETER_LENGTH + 1])
-    )
-
-
-def _change_password(request: HttpRequest) -> HttpResponse:
-    return perform(request, login.ChangePassword, None, [])
+    return HttpResponseRedirect(search.address_of(request.GET.get("q", "").strip()))
 
 
 def _enrol(request: HttpRequest) -> HttpResponse:
     if request.session.get(login.VERIFIED):
         messages.info(request, "You have an authenticator. To replace it, have an operator reset it.")
         return HttpResponseRedirect(url("index"))
-    return perform(request, login.Enrol, None, [])
+    return action_view(request, login.Enrol)
 
 
 def _nothing_here(request: HttpRequest) -> HttpResponse:

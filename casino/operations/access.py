@@ -21,13 +21,13 @@ def create_staff(actor: Actor, *, username: str, password: str | None, role: str
 def change_role(actor: Actor, staff_id: str, role: str, *, reason: str) -> None:
     actor.require("manage")
     _check_role(role)
-    _change_standing(actor, staff_id, "staff_role_changed", reason, "role", role)
+    _change_account(actor, staff_id, "staff_role_changed", reason, "role", role)
 
 
 def set_active(actor: Actor, staff_id: str, active: bool, *, reason: str) -> None:
     actor.require("manage")
     action = "staff_reactivated" if active else "staff_deactivated"
-    _change_standing(actor, staff_id, action, reason, "is_active", active)
+    _change_account(actor, staff_id, action, reason, "is_active", active)
 
 
 def reset_password(actor: Actor, staff_id: str, password: str, *, reason: str) -> None:
@@ -37,7 +37,7 @@ def reset_password(actor: Actor, staff_id: str, password: str, *, reason: str) -
 
 
 def change_own_password(user: User, *, old: str, new: str) -> None:
-    """A wrong `old` counts towards the lock-out."""
+    """Change one's own password. A wrong `old` password counts towards the lock-out."""
     if passwords.check(user.username, old, staff=True) is None:
         raise Invalid("old_password", "This is not your password.")
     _set_password(Actor.of(user), user.id, new, "staff_password_changed", "")
@@ -55,7 +55,7 @@ def enrol_authenticator(user: User, sealed_secret: str, step: int) -> Authentica
 
 @transaction.atomic
 def reset_authenticator(actor: Actor, staff_id: str, *, reason: str) -> None:
-    """They are logged out, and set up a new one."""
+    """Remove someone's authenticator, which also ends their sessions."""
     actor.require("manage")
     check_reason(reason)
     if Authenticator.objects.filter(user=_lock_staff(staff_id)).delete()[0]:
@@ -80,7 +80,7 @@ def delete_expired_sessions() -> None:
 
 @transaction.atomic
 def create_key(actor: Actor, *, name: str, role: str, reason: str = "") -> str:
-    """Returns the key itself, which cannot be read again."""
+    """Create an API key and return its secret, which cannot be read again."""
     actor.require("manage")
     if not (name.strip() and len(name) <= 80 and name.isprintable()):
         raise Invalid("name", "A key's name is 1 to 80 printable characters.")
@@ -115,9 +115,7 @@ def _lock_staff(staff_id: str) -> User:
 
 
 @transaction.atomic
-def _change_standing(
-    actor: Actor, staff_id: str, action: str, reason: str, field: str, value: object
-) -> None:
+def _change_account(actor: Actor, staff_id: str, action: str, reason: str, field: str, value: object) -> None:
     check_reason(reason)
     # All staff are locked, so that two operators cannot remove each other at once.
     list(User.objects.exclude(role=Role.PLAYER).select_for_update(no_key=True).order_by("id").values("id"))
@@ -137,7 +135,7 @@ def _change_standing(
 
 
 def _set_password(actor: Actor, staff_id: str, password: str, action: str, reason: str) -> None:
-    """A session is tied to the password's hash, so the old ones end."""
+    """Set and record a new password. It ends their sessions, which Django ties to the password's hash."""
     users.check_new_password(password)
     hashed = make_password(password)
     with transaction.atomic():

@@ -10,7 +10,7 @@ from casino.core.errors import NotFound
 
 @transaction.atomic
 def acknowledge(actor: Actor, alert_id: int, *, reason: str) -> None:
-    """`reason` says what was found. Only an operator may, since the other roles change no record."""
+    """Close an alert. `reason` says what was found."""
     actor.require("manage")
     check_reason(reason)
     alert = open_alerts().filter(id=alert_id)

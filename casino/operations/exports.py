@@ -63,7 +63,7 @@ def describe(
     table: str | None,
     through: int | None,
 ) -> Export:
-    """An export that is checked but not saved."""
+    """Check the filters, and return an `Export` that is not saved yet."""
     if format not in Export.Format.values:
         raise Invalid("format", f"The format is one of {', '.join(Export.Format.values)}.")
     period = parse_period(since, until)
@@ -105,7 +105,7 @@ def find(actor: Actor, export_id: str) -> Export:
 
 
 def download(actor: Actor, export_id: str) -> Download:
-    """The zip file, read from the database a part at a time."""
+    """Stream the zip file, read from the database a part at a time."""
     export = find(actor, export_id)
     if export.status != Export.Status.DONE or export.size is None:
         waiting = "This export is still being made. Try again in a moment."
@@ -116,7 +116,7 @@ def download(actor: Actor, export_id: str) -> Download:
 
 
 def _player_id(name: str) -> str:
-    """An id wins. A name that is one player's username and another's external id is refused."""
+    """Find a player by id, or else by username or external id. A name that fits two players is refused."""
     players = User.objects.filter(role=Role.PLAYER).values_list("id", flat=True)
     found: set[str] = set()
     if _is_plain(name):

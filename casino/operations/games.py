@@ -43,7 +43,7 @@ def change_table(
     reason: str = "",
     override_reason: str | None = None,
 ) -> None:
-    """`edit` gets the table's settings under its lock. A round that has a bet keeps its terms."""
+    """Apply `edit` to a table's settings, under its lock. A round that has a bet keeps its terms."""
     actor.require("manage")
 
     def approved_edit(before: TableConfig) -> TableConfig:
@@ -60,7 +60,7 @@ def change_table(
 
 
 def close_all_tables(actor: Actor, *, reason: str) -> list[str]:
-    """Returns the slugs of those that were open. Call it outside a transaction: each table is locked in turn."""
+    """Close every open table, and return their slugs. Call it outside a transaction: it locks each in turn."""
     actor.require("manage")
     check_reason(reason)
     slugs = list(TableSummary.objects.filter(status="open").order_by("slug").values_list("slug", flat=True))
@@ -71,7 +71,7 @@ def close_all_tables(actor: Actor, *, reason: str) -> list[str]:
 
 @transaction.atomic
 def rotate_table_seed(actor: Actor, slug: str, *, reason: str) -> Reveal | None:
-    """None while a round has a bet: the seed is then revealed when it ends."""
+    """Reveal a table's seed. While a round has a bet, return None and reveal it when the round ends."""
     actor.require("manage")
     store.lock_table(slug)
     return rotate_on_record(actor, owner=table_stream(slug), subject=f"table:{slug}", reason=reason)
@@ -98,7 +98,7 @@ def publish_ruleset(actor: Actor, changes: RuleSetChanges, *, reason: str = "") 
 
 
 def void_hand(actor: Actor, hand_id: str, *, reason: str) -> SeenHand:
-    """The reason is shown to the hand's players."""
+    """Cancel an open hand and return its stakes. Its players see the reason."""
     actor.require("manage")
     check_reason(reason)
 

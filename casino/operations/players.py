@@ -26,7 +26,7 @@ from wallet.purse import lock_purses
 def create(
     actor: Actor, *, username: str, date_of_birth: date, external_id: str | None = None, reason: str = ""
 ) -> User:
-    """The player has no password, and comes in by a token or a launch URL."""
+    """Create a player without a password, who logs in with a token or a launch URL."""
     actor.require("manage")
     user = users.new_user(username, None)
     user.external_id = external_id
@@ -37,7 +37,7 @@ def create(
 
 @transaction.atomic
 def issue_token(actor: Actor, player: str, *, reason: str = "") -> tuple[str, datetime, str]:
-    """A bearer token, its expiry and a launch code."""
+    """Return a new bearer token, its expiry and a launch code."""
     _require(actor, "manage", player)
     token, expires_at = tokens.issue(player)
     actor.record("token_issued", f"player:{player}", reason=reason, after={"expires_at": expires_at})
@@ -75,7 +75,7 @@ def move_money(
     reason: str = "",
     hand: str | None = None,
 ) -> tuple[Entry, bool]:
-    """Only an adjustment's amount is signed. Returns the player's entry, and False if `reference` was paid before."""
+    """Make a payment. Return the player's entry, and whether it is new. Only an adjustment's amount has a sign."""
     _require(actor, "manage", player)
     check_reason(reason, required=kind == "adjustment")
     if hand is not None and not Participation.objects.filter(player=player, hand=hand).exists():
@@ -124,7 +124,7 @@ def exclude(actor: Actor, player: str, days: int, *, reason: str = "") -> dateti
 
 @transaction.atomic
 def rotate_seed(actor: Actor, player: str, *, reason: str) -> Reveal | None:
-    """None while a hand is open: the seed is then revealed when it ends."""
+    """Reveal a player's seed. While a hand is open, return None and reveal it when the hand ends."""
     _require(actor, "manage", player)
     return rotate_on_record(actor, owner=player, subject=f"player:{player}", reason=reason)
 

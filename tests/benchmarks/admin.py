@@ -27,11 +27,9 @@ Fetch = namedtuple("Fetch", "seconds queries rows")
 
 def pages(loaded):
     """By name, since the ids differ between the two histories."""
-    from django.contrib import admin
-
     from casino.accounts.models import User
-    from casino.backoffice.listing import Listing
     from games.models import HandSummary
+    from tests.casino.backoffice.staff import model_admins
 
     hands = HandSummary.objects.order_by("id")
     hand = hands[hands.count() // 2]
@@ -47,16 +45,15 @@ def pages(loaded):
         "search, a hand": f"search/?q={hand.id}",
         "search, no match": "search/?q=0123456789abcdef",
     }
-    for listing in (
-        item for items in admin.site.menu.values() for item in items if isinstance(item, Listing)
-    ):
-        slug, rows = listing.slug, listing.rows().order_by("pk")
+    for model_admin in model_admins():
+        slug, rows = model_admin.slug, model_admin.get_queryset(None).order_by("pk")
         found[slug] = f"{slug}/"
-        if (count := rows.count()) > 20 * listing.list_per_page:
-            found[f"{slug}, halfway down"] = f"{slug}/?after={rows[count // 2].pk}"
-        found |= {f"{slug} of a {by}": f"{slug}/?{by}={scopes[by]}" for by in listing.scopes if by in scopes}
-        for by, values in listing.filters.items():
-            found |= {f"{slug}, {value}": f"{slug}/?{by}={value}" for value in values}
+        if (count := rows.count()) > 20 * model_admin.list_per_page:
+            found[f"{slug}, halfway down"] = f"{slug}/?p={rows[count // 2].pk}"
+        for each in model_admin.list_filter:
+            if (by := getattr(each, "parameter_name", each)) in scopes:
+                found[f"{slug} of a {by}"] = f"{slug}/?{by}={scopes[by]}"
+            found |= {f"{slug}, {value}": f"{slug}/?{by}={value}" for value in getattr(each, "values", ())}
     return found
 
 
@@ -86,7 +83,7 @@ def copy_of_database():
 def fetch(client, database, path, most_rows=None):
     from django.db import connections
 
-    from casino.backoffice.listing import Listing
+    from casino.backoffice.model_admin import HistoryAdmin
 
     queries = []
 
@@ -95,14 +92,14 @@ def fetch(client, database, path, most_rows=None):
         return execute(*arguments)
 
     connections["default"] = database
-    page_size = mock.patch.object(Listing, "list_per_page", most_rows or Listing.list_per_page)
+    page_size = mock.patch.object(HistoryAdmin, "list_per_page", most_rows or HistoryAdmin.list_per_page)
     with page_size, database.execute_wrapper(counted):
         started = time.perf_counter()
         response = client.get(f"/admin/{path}", follow=True)
         seconds = time.perf_counter() - started
     assert response.status_code == 200 and response.request["PATH_INFO"] != "/admin/login/", path
     listed = response.context_data.get("cl")
-    return Fetch(seconds, len(queries), listed and listed.result_count)
+    return Fetch(seconds, len(queries), listed and len(listed.result_list))
 
 
 def measure(hands, runs):

@@ -5,51 +5,44 @@ from typing import Any, ClassVar, Literal
 from django import forms
 from django.contrib import messages
 
-from casino.backoffice.actions import Action, Done, reason_field
 from casino.backoffice.display import Panel, money
-from casino.backoffice.money import MoneyField, in_units
-from casino.core.errors import Invalid
+from casino.backoffice.forms import ActionForm, MoneyField, Outcome, reason_field
+from casino.core.money import format_money
 from casino.operations import players
 from wallet.cashier import MAX_TRANSFER
-from wallet.errors import ReferenceReused, Restricted
+from wallet.errors import Restricted
 from wallet.sql import new_id
 
-_REOPEN = "Open it again from the player's page."
 
-
-class _Payment(Action):
+class _Payment(ActionForm):
     kind: ClassVar[Literal["deposit", "withdrawal", "adjustment"]]
 
-    amount = MoneyField()
     reason = reason_field("The player sees this on their statement.")
     reference = forms.RegexField(r"^admin:[0-9a-f]{32}\Z", widget=forms.HiddenInput)
 
-    def prepare(self) -> None:
+    def set_up_fields(self) -> None:
         self.initial["reference"] = f"admin:{new_id()}"
-        self.fields["amount"].label = f"Amount, {self.target.account.currency}"
+        self.fields["amount"] = MoneyField(self.currency, label=f"Amount, {self.currency}")
 
-    def context(self) -> dict[str, Any]:
-        account = self.target.account
-        facts = [
-            ("Balance", account.balance),
-            ("Held in play", account.held),
-            ("Available", account.available),
-        ]
-        return {"panels": [Panel("Now", [(label, money(cents)) for label, cents in facts], half=True)]}
+    def get_page_context(self) -> dict[str, Any]:
+        account = self.instance.account
+        amounts = {"Balance": account.balance, "Held in play": account.held, "Available": account.available}
+        facts = [(label, money(amount, self.currency)) for label, amount in amounts.items()]
+        return {"panels": [Panel("Now", facts, half=True)]}
 
-    def run(self, **values: Any) -> Done:
+    def save(self) -> Outcome:
         try:
-            entry, is_new = players.move_money(self.actor, self.target.id, self.kind, **values)
-        except ReferenceReused:
-            raise Invalid("", f"This form has already made a different payment. {_REOPEN}") from None
+            entry, is_new = players.move_money(self.actor, self.instance.id, self.kind, **self.cleaned_data)
         except Restricted as refusal:
             if self.kind == "deposit":
-                players.note_refused_deposit(self.target.id, values["amount"], refusal.code)
+                players.note_refused_deposit(self.instance.id, self.cleaned_data["amount"], refusal.code)
             raise
-        what = f"{self.kind} of {in_units(values['amount'])} {self.target.account.currency}"
+        what = f"{self.kind} of {format_money(self.cleaned_data['amount'], self.currency)} {self.currency}"
         if not is_new:
-            return Done(f"This {what} was already made, and was not made again.", level=messages.WARNING)
-        return Done(f"The {what} is made. The balance is {in_units(entry.balance or 0)}.")
+            return Outcome(f"This {what} was already made, and was not made again.", level=messages.WARNING)
+        return Outcome(
+            f"The {what} is made. The balance is {format_money(entry.balance or 0, self.currency)}."
+        )
 
 
 class Deposit(_Payment):
@@ -68,7 +61,6 @@ class Adjust(_Payment):
         "Corrects a balance with a new transfer from or to the house. Earlier entries stay as they are."
     )
 
-    amount = MoneyField(least=-MAX_TRANSFER, help_text="12.50 credits the player, and -12.50 debits them.")
     hand = forms.CharField(
         max_length=32,
         required=False,
@@ -76,7 +68,16 @@ class Adjust(_Payment):
         help_text="The id of the hand that this corrects, if any.",
     )
 
-    def run(self, **values: Any) -> Done:
-        if not values["amount"]:
-            raise Invalid("amount", "An adjustment cannot be 0.")
-        return super().run(**values)
+    def set_up_fields(self) -> None:
+        super().set_up_fields()
+        amount: Any = self.fields["amount"]
+        amount.min_value, amount.help_text = (
+            -MAX_TRANSFER,
+            "A minus sign debits the player. Otherwise they are credited.",
+        )
+        self.order_fields(["amount"])
+
+    def clean_amount(self) -> Any:
+        if not self.cleaned_data["amount"]:
+            raise forms.ValidationError("An adjustment cannot be 0.")
+        return self.cleaned_data["amount"]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from casino.backoffice.money import in_units
+from casino.core.money import exponent_of, format_money
 
 WIDTH, HEIGHT = 1040, 200
 _LEFT, _TOP, _BOTTOM = 90, 12, 24
@@ -12,14 +12,16 @@ _MOST_STEPS = 5
 _DAYS_A_LABEL = 3
 
 
-def takings_chart(days: Sequence[date], takings: Mapping[date, Mapping[str, Any]]) -> dict[str, Any]:
+def takings_chart(
+    days: Sequence[date], takings: Mapping[date, Mapping[str, Any]], currency: str
+) -> dict[str, Any]:
     amounts = [0, *(row[name] for row in takings.values() for name in ("turnover", "revenue"))]
-    step = _round_step(max(amounts) - min(amounts))
+    step = _round_step(max(amounts) - min(amounts), exponent_of(currency))
     low, high = min(amounts) // step * step, max(-(-max(amounts) // step), 1) * step
     slot = (WIDTH - _LEFT) / len(days)
 
-    def y(cents: int) -> float:
-        return round(_TOP + (high - cents) / (high - low) * (HEIGHT - _TOP - _BOTTOM), 1)
+    def y(amount: int) -> float:
+        return round(_TOP + (high - amount) / (high - low) * (HEIGHT - _TOP - _BOTTOM), 1)
 
     bars, labels = [], []
     for index, day in enumerate(days):
@@ -27,23 +29,24 @@ def takings_chart(days: Sequence[date], takings: Mapping[date, Mapping[str, Any]
         if (len(days) - 1 - index) % _DAYS_A_LABEL == 0:
             labels.append({"x": round(left + slot / 2, 1), "text": f"{day.day} {day:%b}"})
         for place, name in enumerate(("turnover", "revenue") if day in takings else ()):
-            cents = takings[day][name]
+            amount = takings[day][name]
             bars.append(
                 {
-                    "kind": "loss" if cents < 0 else name,
+                    "kind": "loss" if amount < 0 else name,
                     "x": round(left + slot * (0.1 + 0.4 * place), 1),
-                    "y": y(max(cents, 0)),
+                    "y": y(max(amount, 0)),
                     "width": round(slot * 0.4, 1),
-                    "height": max(round(abs(y(cents) - y(0)), 1), 1),
-                    "title": f"{day}: {name} {in_units(cents)}",
+                    "height": max(round(abs(y(amount) - y(0)), 1), 1),
+                    "title": f"{day}: {name} {format_money(amount, currency)}",
                 }
             )
     lines = [
-        {"y": y(cents), "text": in_units(cents).removesuffix(".00")} for cents in range(low, high + 1, step)
+        {"y": y(amount), "text": format_money(amount, currency).partition(".")[0]}
+        for amount in range(low, high + 1, step)
     ]
     return {"width": WIDTH, "height": HEIGHT, "left": _LEFT, "bars": bars, "labels": labels, "lines": lines}
 
 
-def _round_step(span: int) -> int:
-    steps = (digit * int(10**power) for power in range(2, 30) for digit in (1, 2, 5))
+def _round_step(span: int, exponent: int) -> int:
+    steps = (digit * int(10**power) for power in range(exponent, 30) for digit in (1, 2, 5))
     return next(step for step in steps if step * _MOST_STEPS >= span)

@@ -1,18 +1,19 @@
 """The journal, exports of it, and alerts."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.template.defaultfilters import filesizeformat
 
 from casino.backoffice import display
-from casino.backoffice.actions import Action, Done, Noted, actor_of, reason_field
-from casino.backoffice.columns import Column, Who, at, excerpt
-from casino.backoffice.display import NOTHING, Panel, url
-from casino.backoffice.listing import Listing, Rows, Scope
+from casino.backoffice.columns import column, name_column, time_column
+from casino.backoffice.display import NOTHING, Panel, excerpt, local_time, url
+from casino.backoffice.filters import Filter, by
+from casino.backoffice.forms import ActionForm, Outcome, actor_of, reason_field
+from casino.backoffice.model_admin import HistoryAdmin, ReadOnlyAdmin
 from casino.compliance.models import Export
 from casino.operations import alerts, exports
 from games.models import TableSummary
@@ -27,23 +28,24 @@ def text_field(label: str, help_text: str = "", placeholder: str = "") -> forms.
     )
 
 
-class Journal(Listing):
+class JournalAdmin(HistoryAdmin):
     slug, title, noun = "journal", "Journal", "Record"
     note = "Every fact, in one order without gaps. Each record's hash covers all that came before it."
-    columns = (
-        Column("position"),
-        at(),
-        Column("kind", display.words),
-        Column("type", display.words),
-        Who("player"),
-        Column("table", display.table_link),
-        Column("hand", display.hand_link),
+    list_display = (
+        "position",
+        time_column(),
+        column("kind", display.words),
+        column("type", display.words),
+        name_column("player"),
+        column("table", display.table_link),
+        column("hand", display.hand_link),
     )
-    details = (Column("hash", display.code), Column("line", display.code, "As exported"))
-    scopes = {name: Scope(name) for name in ("player", "hand", "table")}
+    detail_display = (column("hash", display.code), column("line", display.code, "As exported"))
+    list_filter = (by("player"), by("hand"), by("table"))
+    name_fields = ("player",)
 
 
-class AskForExport(Noted):
+class AskForExport(ActionForm):
     slug, label, right, submit_label = "add", "New export", "export", "Export"
     explanation = "Leave every filter empty for the whole journal. Only that can be verified as complete."
 
@@ -60,55 +62,52 @@ class AskForExport(Noted):
         label="Last position",
         help_text="Only to repeat an earlier export byte for byte.",
     )
+    reason = reason_field(required=False)
 
-    def prepare(self) -> None:
+    def set_up_fields(self) -> None:
         tables = TableSummary.objects.order_by("name").values_list("slug", "name")
         self.fields["table"].choices = [("", "All tables"), *tables]  # type: ignore[attr-defined]
 
-    def run(self, **values: Any) -> Done:
-        return Done("", url("exports_detail", exports.ask(self.actor, **values).id))
+    def save(self) -> Outcome:
+        return Outcome("", url("exports_detail", exports.ask(self.actor, **self.cleaned_data).id))
 
 
-def _period(export: Any) -> str:
-    ends = {"from": export.since, "up to": export.until}
-    return " ".join(f"{word} {end:%Y-%m-%d %H:%M}" for word, end in ends.items() if end) or "All time"
-
-
-def _download(request: HttpRequest, export: Any) -> HttpResponseBase:
-    return exports.download(actor_of(request), export.id).response()
-
-
-class Exports(Listing):
+class ExportAdmin(ReadOnlyAdmin):
     slug, title, noun, right = "exports", "Exports", "Export", "export"
     note = "Signed copies of the journal, which a regulator can verify offline."
-    columns = (
-        at("asked_at", "Asked"),
-        Who("asked_by", heading="By"),
-        Column("status", display.badge),
-        Column("format", lambda name: Export.Format(name).label),
-        Column("", _period, "Period"),
-        Who("player"),
-        Column("table", display.table_link),
+    list_display = (
+        time_column("asked_at", "Asked"),
+        name_column("asked_by", "By"),
+        column("status", display.badge),
+        "format",
+        "period",
+        name_column("player"),
+        column("table", display.table_link),
     )
-    details = (
-        Column("through", heading="Last position"),
-        Column("size", lambda size: filesizeformat(size) if size else NOTHING),
+    detail_display = (
+        column("through", display.count, "Last position"),
+        column("size", lambda size: filesizeformat(size) if size else NOTHING),
     )
-    list_actions = (AskForExport,)
+    name_fields = ("asked_by", "player")
+    list_forms = (AskForExport,)
+    object_views = ("download",)
 
-    def name_of(self, row: Any) -> str:
-        return f"Export of {row.asked_at:%Y-%m-%d %H:%M}"
+    def period(self, export: Export) -> str:
+        ends = {"from": export.since, "up to": export.until}
+        return " ".join(f"{word} {local_time(end)}" for word, end in ends.items() if end) or "All time"
 
-    def extra_views(self) -> dict[str, Callable[[HttpRequest, Any], HttpResponseBase]]:
-        return {"download": _download}
+    def get_title(self, row: Any) -> str:
+        return f"Export of {local_time(row.asked_at)}"
 
-    def page(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+    def download(self, request: HttpRequest, export: Export) -> HttpResponseBase:
+        return exports.download(actor_of(request), export.id).response()
+
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         is_pending = row.status in (Export.Status.QUEUED, Export.Status.RUNNING)
-        page = {
+        page: dict[str, Any] = super().get_detail_context(request, row) | {
             "badge": display.badge(row.status),
             "warning": "It is being made. This page refreshes itself." if is_pending else row.error,
             "refresh": _REFRESH_SECONDS if is_pending else None,
-            "panels": self.panels(row),
         }
         if row.status == Export.Status.DONE:
             command = f"casino verify FOLDER --public-key {row.manifest['public_key']}"
@@ -117,47 +116,54 @@ class Exports(Listing):
                 ("Head of the chain", display.code(row.manifest["chain"]["head"])),
                 ("Unzip it, and run", display.code(command)),
             ]
-            page["panels"] = [*self.panels(row), Panel("Verifying it", checking)]
+            page["panels"].append(Panel("Verifying it", checking))
             page["buttons"] = [("Download", url("exports_download", row.id), False)]
         return page
 
 
-class Acknowledge(Action):
+class Acknowledge(ActionForm):
     slug, label = "acknowledge", "Acknowledge"
     explanation = "Closes the alert. If its cause is still there a day later, it is raised again."
 
     reason = reason_field(label="What you found")
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return "This alert is already acknowledged." if target.acknowledged_at else None
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return "This alert is already acknowledged." if instance.acknowledged_at else None
 
-    def run(self, **values: Any) -> Done:
-        alerts.acknowledge(self.actor, self.target.id, **values)
-        return Done("The alert is acknowledged.", url("alerts"))
+    def save(self) -> Outcome:
+        alerts.acknowledge(self.actor, self.instance.id, **self.cleaned_data)
+        return Outcome("The alert is acknowledged.", url("alerts"))
 
 
-class Alerts(Listing):
+class AlertStatusFilter(Filter):
+    title = parameter_name = "status"
+    values = ("new", "acknowledged")
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        return queryset.filter(acknowledged_at__isnull=value == "new")
+
+
+class AlertAdmin(HistoryAdmin):
     slug, title, noun = "alerts", "Alerts", "Alert"
     note = "Raised by the periodic audit, and when a bet's return is beyond what luck explains."
-    columns = (
-        at("raised_at", "Raised"),
-        Column("acknowledged_at", lambda done: display.badge("acknowledged" if done else "new"), "Status"),
-        Column("", lambda alert: alert.get_kind_display(), "Kind"),
-        Column("subject", excerpt),
-        Column("detail", excerpt),
+    list_display = (
+        time_column("raised_at", "Raised"),
+        column("acknowledged_at", lambda done: display.badge("acknowledged" if done else "new"), "Status"),
+        "kind",
+        column("subject", excerpt),
+        column("detail", excerpt),
     )
-    details = (
-        Column("subject"),
-        Column("detail"),
-        at("last_seen_at", "Last seen"),
-        Column("times_seen"),
-        at("acknowledged_at", "Acknowledged"),
-        Who("acknowledged_by"),
-        Column("note", heading="What was found"),
+    detail_display = (
+        "subject",
+        "detail",
+        time_column("last_seen_at", "Last seen"),
+        "times_seen",
+        time_column("acknowledged_at", "Acknowledged"),
+        name_column("acknowledged_by"),
+        column("note", str, "What was found"),
     )
-    filters = {"status": ("new", "acknowledged")}
-    row_actions = (Acknowledge,)
-
-    def narrow(self, rows: Rows, name: str, value: str) -> Rows:
-        return rows.filter(acknowledged_at__isnull=value == "new")
+    list_filter = (AlertStatusFilter,)
+    name_fields = ("acknowledged_by",)
+    object_forms = (Acknowledge,)

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from casino.backoffice import display
-from casino.backoffice.actions import render
 from casino.backoffice.display import Panel, count, money, url
-from casino.backoffice.listing import listing_of
+from casino.backoffice.forms import render
+from casino.backoffice.model_admin import preview
 from casino.backoffice.pages.chart import takings_chart
 from casino.compliance import reports
 from casino.core.alerts import open_alerts
@@ -35,31 +35,37 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     overdue = StreamHead.objects.filter(kind__in=StreamHead.Kind.values, deadline__lt=now - _OVERDUE)
     alert_count, overdue_count = open_alerts().count(), overdue.count()
     tiles = [
-        ("Turnover today", money(today["turnover"] if today else 0), url("reports", since=days[-1])),
-        ("Revenue today", money(today["revenue"] if today else 0), url("reports", since=days[-1])),
+        (
+            "Turnover today",
+            money(today["turnover"] if today else 0, currency),
+            url("reports", since=days[-1]),
+        ),
+        ("Revenue today", money(today["revenue"] if today else 0, currency), url("reports", since=days[-1])),
         *(
-            (f"Owed to players, {each}", money(cents), url("reports", report="liability"))
-            for each, cents in owed.items()
+            (f"Owed to players, {each}", money(amount, each), url("reports", report="liability"))
+            for each, amount in owed.items()
         ),
         ("Open hands", count(open_hands.count()), url("hands", status="open")),
-        ("Overdue clocks", display.trouble(overdue_count), ""),
-        ("Alerts", display.trouble(alert_count), url("alerts", status="new")),
+        ("Overdue clocks", _count_of_faults(overdue_count), ""),
+        ("Alerts", _count_of_faults(alert_count), url("alerts", status="new")),
     ]
-    alerts = listing_of(Alert).excerpt("Alerts", 5, without=["Status"], status="new")
+    alerts = preview(Alert, request, "Alerts", 5, without=["Status"], status="new")
     late = _overdue_panel(list(overdue.order_by("deadline")[:5]))
-    return render(
-        request,
-        "backoffice/dashboard.html",
-        title="Dashboard",
-        tiles=tiles,
-        urgent=[panel for panel in (alerts, late) if panel.rows],
-        currency=currency,
-        chart=takings_chart(days, takings),
-        panels=[
-            listing_of(TableSummary).excerpt("Live tables", 20, without=["Mode"], mode="live"),
-            listing_of(HandSummary).excerpt("Open hands", without=["Status", "Player's net"], status="open"),
-        ],
-    )
+    tables = preview(TableSummary, request, "Live tables", 20, without=["Mode"], mode="live")
+    hands = preview(HandSummary, request, "Open hands", without=["Status", "Player's net"], status="open")
+    context = {
+        "title": "Dashboard",
+        "tiles": tiles,
+        "urgent": [panel for panel in (alerts, late) if panel.rows],
+        "currency": currency,
+        "chart": takings_chart(days, takings, currency),
+        "panels": [tables, hands],
+    }
+    return render(request, "backoffice/dashboard.html", context)
+
+
+def _count_of_faults(value: int) -> str:
+    return display.number(f"{value:,}", negative=value > 0)
 
 
 def _overdue_panel(streams: list[StreamHead]) -> Panel:

@@ -1,19 +1,25 @@
 """Hands: the list, and one hand with its replay, its money and its proof."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from django.db.models import F, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.http.response import HttpResponseBase
 
 from casino.backoffice import display
-from casino.backoffice.actions import Action, Done, Justified, reason_field
-from casino.backoffice.columns import Column, at
-from casino.backoffice.display import NOTHING, Names, Panel, money, url, when
-from casino.backoffice.listing import Listing, Scope, Wanted, listing_of
+from casino.backoffice.columns import column, money_column, time_column
+from casino.backoffice.display import NOTHING, Names, Panel, url, when
+from casino.backoffice.filters import Filter, IdFilter, by
+from casino.backoffice.forms import (
+    ActionForm,
+    Outcome,
+    reason_field,
+)
+from casino.backoffice.model_admin import HistoryAdmin, preview
 from casino.backoffice.pages.replay import replay
-from casino.backoffice.pages.seeds import revealed
+from casino.backoffice.pages.seeds import reveal_outcome
 from casino.operations import games
 from fairness import seeds
 from games import queries
@@ -23,22 +29,22 @@ from games.models import Event, HandSummary, Participation, TableSummary
 from wallet.models import Entry
 
 
-class Void(Action):
+class Void(ActionForm):
     slug, label, is_drastic = "void", "Void hand", True
     explanation = "Cancels the hand and returns every stake. No card is turned up. This cannot be undone."
 
     reason = reason_field("The hand's players see this.")
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return None if target.status == "open" else "This hand is over. Correct it by adjusting a balance."
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return None if instance.status == "open" else "This hand is over. Correct it by adjusting a balance."
 
-    def run(self, **values: Any) -> Done:
-        games.void_hand(self.actor, self.target.id, **values)
-        return Done("The hand is void, and its stakes are returned.")
+    def save(self) -> Outcome:
+        games.void_hand(self.actor, self.instance.id, **self.cleaned_data)
+        return Outcome("The hand is void, and its stakes are returned.")
 
 
-class RevealSeed(Justified):
+class RevealSeed(ActionForm):
     slug, label = "reveal", "Reveal seed"
     explanation = (
         "Retires the server seed that dealt this hand and makes it public, so that anyone can check the hand."
@@ -46,82 +52,92 @@ class RevealSeed(Justified):
     )
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return "This hand's seed is already revealed." if seeds.revealed([target.server_seed_hash]) else None
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return (
+            "This hand's seed is already revealed." if seeds.revealed([instance.server_seed_hash]) else None
+        )
 
-    def run(self, **values: Any) -> Done:
-        return revealed(games.reveal_seed_of_hand(self.actor, self.target.id, **values))
+    def save(self) -> Outcome:
+        return reveal_outcome(games.reveal_seed_of_hand(self.actor, self.instance.id, **self.cleaned_data))
 
 
 def _players_of(deal: dict[str, Any]) -> list[str]:
     return list(dict.fromkeys(part["player"] for part in [*deal["stakes"], deal["bank"]] if part))
 
 
-def _net(row: Any) -> str:
-    return money(row.net if row.status == "settled" else None, signed=True)
+class StatusFilter(Filter):
+    title = parameter_name = "status"
+    values = ("open", "settled", "void")
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        queryset = queryset.filter(status=value)
+        # The database uses its small index of open and void hands only when its condition is spelled out.
+        return queryset if value == "settled" else queryset.exclude(status="settled")
 
 
-class Hands(Listing):
+class PlayerFilter(IdFilter):
+    title = parameter_name = "player"
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> Any:
+        parts = Participation.objects.filter(player=value)
+        own = parts.filter(hand=OuterRef("id"))
+        return queryset.filter(id__in=parts.values("hand")).annotate(
+            stake=own.values("staked"), net=own.values("net")
+        )
+
+
+class TableFilter(IdFilter):
+    title = parameter_name = lookup = "table"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        chosen = super().lookups(request, model_admin)
+        return list(TableSummary.objects.order_by("name").values_list("slug", "name")) or chosen
+
+
+class HandAdmin(HistoryAdmin):
     slug, title, noun = "hands", "Hands", "Hand"
     note = "Amounts are over all of a hand's spots, or in one player's list, that player's own."
-    columns = (
-        Column("id", display.short_id, "Hand"),
-        at("dealt_at", "Dealt"),
-        Column("table", display.table_link),
-        Column("players"),
-        Column("status", display.badge),
-        Column("staked", money),
-        Column("", _net, "Player's net", is_number=True),
+    list_display = (
+        column("id", display.short_id, "Hand"),
+        time_column("dealt_at", "Dealt"),
+        column("table", display.table_link),
+        column("players", str),
+        column("status", display.badge),
+        money_column("stake", "Staked"),
+        money_column("net", "Player's net", signed=True),
     )
-    filters = {"status": ("open", "settled", "void"), "table": ()}
-    scopes = {
-        "player": Scope("player"),
-        "hand": Scope("id"),
-        "table": Scope("table"),
-        "seed": Scope("server_seed_hash", order="-nonce"),
-    }
-    row_actions = (RevealSeed, Void)
+    list_filter = (
+        StatusFilter,
+        PlayerFilter,
+        by("hand", "id"),
+        TableFilter,
+        by("seed", "server_seed_hash", ordering="-nonce"),
+    )
+    object_forms = (RevealSeed, Void)
+    object_views = ("proof",)
     detail_template = "backoffice/hand.html"
 
-    def choices(self) -> Mapping[str, Sequence[str]]:
-        return {
-            **self.filters,
-            "table": list(TableSummary.objects.order_by("slug").values_list("slug", flat=True)),
-        }
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return HandSummary.objects.annotate(stake=F("staked"), net=F("returned") - F("staked"))
 
-    def fetch(self, wanted: Wanted, after: str | None, count: int) -> list[Any]:
-        player = wanted.get("player")
-        if wanted.keys() & {"hand", "seed"}:
-            return super().fetch(
-                {name: value for name, value in wanted.items() if name != "player"}, after, count
-            )
-        ids = queries.hand_ids(
-            player=player, table=wanted.get("table"), status=wanted.get("status"), before=after, count=count
-        )
-        rows = list(HandSummary.objects.filter(id__in=ids).order_by("-id"))
-        if player:
-            parts = {part.hand: part for part in Participation.objects.filter(player=player, hand__in=ids)}
-            for row in rows:
-                row.staked, row.returned = parts[row.id].staked, parts[row.id].staked + parts[row.id].net
-        return rows
-
-    def complete(self, rows: Sequence[Any]) -> None:
+    def prefetch(self, rows: Sequence[Any]) -> None:
         deals = Event.objects.filter(hand__in=[row.id for row in rows], type="hand_dealt")
         players = {hand: _players_of(json.loads(deal)) for hand, deal in deals.values_list("hand", "data")}
         names = Names(player for group in players.values() for player in group)
         for row in rows:
-            row.players, row.names, row.net = names.links(players[row.id]), names, row.returned - row.staked
+            row.players, row.names = names.links(players[row.id]), names
+            row.net = row.net if row.status == "settled" else None
 
-    def name_of(self, row: Any) -> str:
-        return f"Hand {row.id[: display.SHORT_ID_LENGTH]}"
+    def proof(self, request: HttpRequest, row: HandSummary) -> HttpResponse:
+        saved_as = {"Content-Disposition": f'attachment; filename="proof-{row.id}.json"'}
+        return JsonResponse(queries.proof(queries.hand(row.id)), headers=saved_as)
 
-    def extra_views(self) -> dict[str, Callable[[HttpRequest, Any], HttpResponseBase]]:
-        return {"proof": _download_proof}
-
-    def page(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         hand = queries.hand(row.id)
         proof = queries.proof(hand)
-        ledger = listing_of(Entry).excerpt("Ledger entries", 50, without=["Hand"], hand=hand.id)
+        ledger = preview(Entry, request, "Ledger entries", 50, without=["Hand"], hand=hand.id)
         return {
             "badge": display.badge(hand.status),
             "steps": replay(queries.hand_events(hand.id), row.names),
@@ -138,13 +154,8 @@ class Hands(Listing):
         }
 
 
-def _download_proof(request: HttpRequest, row: Any) -> HttpResponse:
-    saved_as = {"Content-Disposition": f'attachment; filename="proof-{row.id}.json"'}
-    return JsonResponse(queries.proof(queries.hand(row.id)), headers=saved_as)
-
-
 def _terms(hand: Hand, names: Names) -> Panel:
-    deal = hand.deal
+    deal, money = hand.deal, partial(display.money, currency=hand.deal.currency)
     facts = [
         ("Id", display.code(hand.id)),
         ("Table", display.table_link(deal.table)),
@@ -164,9 +175,9 @@ def _terms(hand: Hand, names: Names) -> Panel:
 
 
 def _fairness(hand: Hand, server_seed: str | None) -> Panel:
-    source = hand.deal.fairness
+    source, digest = hand.deal.fairness, hand.deal.fairness.server_seed_hash
     facts = [
-        ("Server seed's hash", display.seed_link(source.server_seed_hash)),
+        ("Server seed's hash", display.link(display.code(digest), url("seeds_detail", digest))),
         ("Server seed", display.code(server_seed) if server_seed else "Not revealed yet"),
         ("Client seed", display.code(source.client_seed)),
         ("Nonce", str(source.nonce)),

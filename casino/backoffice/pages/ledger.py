@@ -1,48 +1,62 @@
 """Transfers, their entries, and holds."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import F, OuterRef, QuerySet
+from django.http import HttpRequest
+
 from casino.backoffice import display
-from casino.backoffice.columns import Column, Who, at, excerpt, signed
-from casino.backoffice.display import Panel, money, url
-from casino.backoffice.listing import Listing, Rows, Scope, Wanted, listing_of
-from wallet.models import Entry, Transfer
+from casino.backoffice.columns import column, money_column, name_column, time_column
+from casino.backoffice.display import excerpt, url
+from casino.backoffice.filters import Filter, IdFilter, by
+from casino.backoffice.model_admin import HistoryAdmin, preview
+from wallet.models import Account, Entry, HoldChange, Transfer
 
 _SETTLEMENT = Transfer.Kind.SETTLEMENT
 
 
 def _transfers_of(hand: str) -> list[str]:
-    """Each half is spelled so that it finds its own partial index."""
+    """Return the ids of a hand's transfers. Settlements and corrections each have a partial index of their own."""
     transfers = Transfer.objects.filter(hand=hand).values_list("id", flat=True)
     return list(transfers.filter(kind=_SETTLEMENT).union(transfers.exclude(kind=_SETTLEMENT), all=True))
 
 
-class Transfers(Listing):
+class KindFilter(Filter):
+    title = parameter_name = "kind"
+    values = Transfer.Kind.values
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        queryset = queryset.filter(kind=value)
+        return queryset if value == _SETTLEMENT else queryset.exclude(kind=_SETTLEMENT).order_by("-at")
+
+
+class HandFilter(IdFilter):
+    title = parameter_name = "hand"
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        if queryset.model is Entry:
+            return queryset.filter(transfer__in=_transfers_of(value)).order_by("id")
+        return queryset.filter(id__in=_transfers_of(value))
+
+
+class TransferAdmin(HistoryAdmin):
     slug, title, noun = "transfers", "Transfers", "Transfer"
     note = "Every movement of money. A transfer's entries sum to zero."
-    columns = (
-        at(),
-        Column("kind", display.words),
-        Column("parties", heading="Players"),
-        Column("amount", signed, "To players"),
-        Column("hand", display.hand_link),
-        Column("reason", excerpt),
+    list_display = (
+        time_column(),
+        "kind",
+        column("players", str),
+        money_column("amount", "To players", signed=True),
+        column("hand", display.hand_link),
+        column("reason", excerpt),
     )
-    details = (Column("reason"), Column("currency"), Column("reference"), Column("id", display.code))
-    filters = {"kind": Transfer.Kind.values}
-    scopes = {"hand": Scope("hand"), "reference": Scope("reference")}
+    detail_display = ("reason", "currency", "reference", column("id", display.code))
+    list_filter = (KindFilter, HandFilter, by("reference"))
 
-    def order_for(self, wanted: Wanted) -> str:
-        return self.order if wanted.get("kind", _SETTLEMENT) == _SETTLEMENT else "-at"
-
-    def narrow(self, rows: Rows, name: str, value: str) -> Rows:
-        if name == "hand":
-            return rows.filter(id__in=_transfers_of(value))
-        if name == "kind" and value != _SETTLEMENT:
-            rows = rows.exclude(kind=_SETTLEMENT)
-        return super().narrow(rows, name, value)
-
-    def complete(self, rows: Any) -> None:
+    def prefetch(self, rows: Sequence[Any]) -> None:
         sides: dict[str, list[tuple[str, int]]] = {row.id: [] for row in rows}
         entries = Entry.objects.filter(transfer__in=sides, number__isnull=False)
         for transfer, account, amount in entries.values_list("transfer", "account", "amount"):
@@ -50,62 +64,65 @@ class Transfers(Listing):
         names = display.Names(account for side in sides.values() for account, _ in side)
         for row in rows:
             row.amount = sum(amount for _, amount in sides[row.id])
-            row.parties = names.links(sorted({account for account, _ in sides[row.id]}))
+            row.players = names.links(sorted({account for account, _ in sides[row.id]}))
 
-    def name_of(self, row: Any) -> str:
+    def get_title(self, row: Any) -> str:
         return f"{display.words(row.kind)} {row.id[: display.SHORT_ID_LENGTH]}"
 
-    def panels(self, row: Any) -> list[Panel]:
-        entries = listing_of(Entry).excerpt("Entries", 1000, without=["Hand", "Reason"], transfer=row.id)
-        return [*super().panels(row), entries]
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        entries = preview(Entry, request, "Entries", 1000, without=["Hand", "Reason"], transfer=row.id)
+        return {"panels": [*super().get_detail_context(request, row)["panels"], entries]}
 
 
 def _transfer_link(transfer: str) -> str:
     return display.link(display.code(transfer), url("transfers_detail", transfer))
 
 
-class Entries(Listing):
+class EntryAdmin(HistoryAdmin):
     slug, title, noun = "entries", "Ledger entries", "Entry"
     note = "A player's entries are their statement. The house's carry no running balance."
-    columns = (
-        at(),
-        Who("account"),
-        Column("kind", display.words),
-        Column("bet"),
-        Column("amount", signed),
-        Column("balance", money),
-        Column("transfer.hand", display.hand_link),
-        Column("transfer.reason", excerpt),
+    list_display = (
+        time_column(),
+        name_column("account"),
+        "kind",
+        "bet",
+        money_column("amount", signed=True),
+        money_column("balance"),
+        column("transfer.hand", display.hand_link),
+        column("transfer.reason", excerpt),
     )
-    details = (Column("transfer.reason"), Column("seat"), Column("transfer_id", _transfer_link, "Transfer"))
-    scopes = {
-        "player": Scope("account", order="-number"),
-        "hand": Scope("transfer__hand", order="id"),
-        "transfer": Scope("transfer", order="id"),
-    }
+    detail_display = (
+        column("transfer.reason", str),
+        "seat",
+        column("transfer_id", _transfer_link, "Transfer"),
+    )
+    list_filter = (by("player", "account", ordering="-number"), HandFilter, by("transfer", ordering="id"))
+    name_fields = ("account",)
 
-    def rows(self) -> Rows:
-        return Entry.objects.select_related("transfer")
-
-    def narrow(self, rows: Rows, name: str, value: str) -> Rows:
-        return (
-            rows.filter(transfer__in=_transfers_of(value))
-            if name == "hand"
-            else super().narrow(rows, name, value)
-        )
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return Entry.objects.select_related("transfer").annotate(currency=F("transfer__currency"))
 
 
-class Holds(Listing):
+def currency_of(player_field: str) -> QuerySet[Any, Any]:
+    """A subquery for the currency of the player whose id is in this field."""
+    return Account.objects.filter(owner=OuterRef(player_field)).values("currency")
+
+
+class HoldAdmin(HistoryAdmin):
     slug, title, noun = "holds", "Holds", "Hold change"
     note = "Money that is set aside for a bet or a bank, at each change. Exposure is the most that it could lose."
-    columns = (
-        at(),
-        Who("account", heading="Player"),
-        Column("kind", display.words, "Change"),
-        Column("amount", money),
-        Column("exposure", money),
-        Column("hand", display.hand_link),
-        Column("hold", display.short_id),
+    list_display = (
+        time_column(),
+        name_column("account", "Player"),
+        column("kind", display.words, "Change"),
+        money_column("amount"),
+        money_column("exposure"),
+        column("hand", display.hand_link),
+        column("hold", display.short_id),
     )
-    details = (Column("hold", display.code), Column("purpose"))
-    scopes = {"player": Scope("account")}
+    detail_display = (column("hold", display.code), "purpose")
+    list_filter = (by("player", "account"),)
+    name_fields = ("account",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return HoldChange.objects.annotate(currency=currency_of("account"))

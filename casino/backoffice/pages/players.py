@@ -1,17 +1,21 @@
 """Finding a player, and everything about one on a single page."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from django.db.models import Q
+from django.contrib import admin
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.html import format_html_join
 
 from casino.accounts.models import Role, StaffAction, Token, User, name_key
 from casino.backoffice import display
-from casino.backoffice.columns import Column, at
-from casino.backoffice.display import NOTHING, Panel, money, url, when
-from casino.backoffice.listing import Listing, Rows, Wanted, listing_of
+from casino.backoffice.columns import money_column, time_column
+from casino.backoffice.display import NOTHING, Panel, url, when
+from casino.backoffice.filters import Filter
+from casino.backoffice.model_admin import HistoryAdmin, preview
 from casino.backoffice.pages import cashier, player_actions, protection
 from games import live
 from games.models import HandSummary
@@ -29,31 +33,47 @@ _HISTORIES = {
 }
 
 
-def _standing(player: Any) -> str:
+@admin.display(description="Status")
+def _status(player: Any) -> str:
     now = timezone.now()
     states = {
         "suspended": player.account.suspended,
         "excluded": (player.account.excluded_until or now) > now,
         "locked_out": (player.locked_until or now) > now,
     }
-    return display.badges([state for state, applies in states.items() if applies] or ["active"])
+    return format_html_join(
+        " ", "{}", ([display.badge(state)] for state in states if states[state])
+    ) or display.badge("active")
 
 
-class Players(Listing):
+class StatusFilter(Filter):
+    title = parameter_name = "status"
+    values = ("suspended", "excluded", "locked_out")
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        if value == "locked_out":
+            return queryset.filter(locked_until__gt=timezone.now())
+        blocked = Q(suspended=True) if value == "suspended" else Q(excluded_until__gt=timezone.now())
+        return queryset.filter(id__in=Account.objects.filter(blocked).values("owner"))
+
+
+class PlayerAdmin(HistoryAdmin):
     slug, title, noun = "players", "Players", "Player"
-    columns = (
-        Column("username"),
-        Column("", _standing, "Status"),
-        Column("account.balance", money),
-        Column("account.held", money),
-        Column("external_id"),
-        at("created_at", "Registered"),
-        at("last_login", "Last login"),
+    list_display = (
+        "username",
+        _status,
+        money_column("account.balance"),
+        money_column("account.held"),
+        "external_id",
+        time_column("created_at", "Registered"),
+        time_column("last_login", "Last login"),
     )
-    filters = {"status": ("suspended", "excluded", "locked_out")}
+    list_filter = (StatusFilter,)
+    search_fields = ("username",)
     search_help_text = "Type part of a username, or a whole id or external id."
-    list_actions = (player_actions.AddPlayer,)
-    row_actions = (
+    list_forms = (player_actions.AddPlayer,)
+    object_forms = (
         cashier.Deposit,
         cashier.Withdraw,
         cashier.Adjust,
@@ -68,34 +88,29 @@ class Players(Listing):
         protection.Exclude,
     )
 
-    def rows(self) -> Rows:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return User.objects.filter(role=Role.PLAYER)
 
-    def search(self, term: str) -> Wanted:
-        return {"name": term}
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        term = search_term.strip()
+        matches = Q(username_key__contains=name_key(term)) | Q(id=term) | Q(external_id=term)
+        return queryset.filter(matches) if term else queryset, False
 
-    def narrow(self, rows: Rows, name: str, value: str) -> Rows:
-        if name == "name":
-            return rows.filter(Q(username_key__contains=name_key(value)) | Q(id=value) | Q(external_id=value))
-        now = timezone.now()
-        if value == "locked_out":
-            return rows.filter(locked_until__gt=now)
-        blocked = Q(suspended=True) if value == "suspended" else Q(excluded_until__gt=now)
-        return rows.filter(id__in=Account.objects.filter(blocked).values("owner"))
-
-    def complete(self, rows: Sequence[Any]) -> None:
+    def prefetch(self, rows: Sequence[Any]) -> None:
         accounts = Account.objects.in_bulk([player.id for player in rows])
         for player in rows:
-            player.account = accounts[player.id]
+            player.account, player.currency = accounts[player.id], accounts[player.id].currency
 
-    def name_of(self, row: Any) -> str:
+    def get_title(self, row: Any) -> str:
         return str(row.username)
 
-    def page(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         purse = read_purse(row.id, timezone.now())
-        hands, entries = listing_of(HandSummary), listing_of(Entry)
+        money = partial(display.money, currency=purse.currency)
         return {
-            "badge": _standing(row),
+            "badge": _status(row),
             "tiles": [
                 (f"Balance, {purse.currency}", money(purse.totals.balance), ""),
                 ("Held in play", money(purse.held), url("holds", player=row.id)),
@@ -108,9 +123,9 @@ class Players(Listing):
             "panels": [
                 self._account(row),
                 protection.limits_panel(purse),
-                hands.excerpt("Latest hands", player=row.id),
-                entries.excerpt("Statement", without=["Account"], player=row.id),
-                listing_of(StaffAction).excerpt("Staff actions", 5, without=["Subject"], player=row.id),
+                preview(HandSummary, request, "Latest hands", player=row.id),
+                preview(Entry, request, "Statement", without=["Account"], player=row.id),
+                preview(StaffAction, request, "Staff actions", 5, without=["Subject"], player=row.id),
             ],
         }
 

@@ -3,11 +3,15 @@
 import json
 from typing import Any
 
+from django.http import HttpRequest
+
 from casino.backoffice import display
-from casino.backoffice.columns import Column, Who, at, excerpt
-from casino.backoffice.display import NOTHING, Panel
-from casino.backoffice.listing import Listing, Scope
-from casino.backoffice.money import in_units
+from casino.backoffice.columns import column, name_column, time_column
+from casino.backoffice.display import NOTHING, Panel, excerpt
+from casino.backoffice.filters import by
+from casino.backoffice.model_admin import HistoryAdmin
+from casino.backoffice.pages.ledger import currency_of
+from casino.core.money import format_money
 from wallet.limits import Limits
 
 _IN_CENTS = "As recorded: amounts are in cents."
@@ -22,63 +26,63 @@ def _stream(stream: str) -> str:
     return display.table_link(key) if kind else "Solo"
 
 
-class Events(Listing):
+class EventAdmin(HistoryAdmin):
     slug, title, noun = "events", "Events", "Event"
     note = "Everything that happened in a hand or at a table. No event holds a card that was still hidden."
-    columns = (
-        at(),
-        Column("type", display.words),
-        Column("stream", _stream, "Table"),
-        Column("hand", display.hand_link),
-        Column("number", display.count),
+    list_display = (
+        time_column(),
+        column("type", display.words),
+        column("stream", _stream, "Table"),
+        column("hand", display.hand_link),
+        column("number", display.count),
     )
-    details = (Column("data", _stored, "Data, in cents"),)
-    scopes = {"hand": Scope("hand", order="number"), "table": Scope("stream", "table:", "-number")}
+    detail_display = (column("data", _stored, "Data, in cents"),)
+    list_filter = (by("hand", ordering="number"), by("table", "stream", prefix="table:", ordering="-number"))
 
 
-def _particulars(data: dict[str, Any]) -> str:
-    def show(name: str, value: Any) -> str:
-        if name == "bets":
-            return ", ".join(f"{bet} {in_units(cents)}" for bet, cents in value.items())
-        return f"{name}: {in_units(value) if name == 'amount' else value}"
-
-    return "; ".join(show(name, value) for name, value in data.items() if value is not None) or NOTHING
-
-
-class Activity(Listing):
+class ActivityAdmin(HistoryAdmin):
     slug, title, noun = "activity", "Logins and refusals", "Activity"
     note = "Registrations, logins, and the bets and deposits that a limit or a block refused."
-    columns = (
-        at(),
-        Who("player"),
-        Column("kind", display.words, "What"),
-        Column("data", _particulars, "Details"),
-    )
-    scopes = {"player": Scope("player")}
+    list_display = (time_column(), name_column("player"), column("kind", display.words, "What"), "details")
+    list_filter = (by("player"),)
+    name_fields = ("player",)
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).annotate(currency=currency_of("player"))
+
+    def details(self, row: Any) -> str:
+        def show(name: str, value: Any) -> str:
+            if name == "bets":
+                return ", ".join(f"{bet} {format_money(stake, row.currency)}" for bet, stake in value.items())
+            return f"{name}: {format_money(value, row.currency) if name == 'amount' else value}"
+
+        return "; ".join(show(name, value) for name, value in row.data.items() if value is not None)
 
 
-def _limits(plain: object) -> str:
-    in_force = Limits.from_plain(plain).in_force()
-    return (
-        ", ".join(f"{kind} {in_units(cents)} a {period}" for (kind, period), cents in in_force.items())
-        or NOTHING
-    )
-
-
-class ProtectionChanges(Listing):
+class ProtectionChangeAdmin(HistoryAdmin):
     slug, title, noun = "protection", "Protection changes", "Protection change"
     note = "A player's limits and blocks, as they stood after each change."
-    columns = (
-        at(),
-        Who("account", heading="Player"),
-        Column("kind", display.words, "Change"),
-        Column("by", display.words),
-        Column("limits", _limits, "Limits in force"),
-        Column("suspended", display.yes_or_no),
-        at("excluded_until", "Excluded until"),
+    list_display = (
+        time_column(),
+        name_column("account", "Player"),
+        column("kind", display.words, "Change"),
+        column("by", display.words),
+        "limits_in_force",
+        column("suspended", display.yes_or_no),
+        time_column("excluded_until", "Excluded until"),
     )
-    details = (Column("limits", display.document, "All limits, in cents"),)
-    scopes = {"player": Scope("account")}
+    detail_display = (column("limits", display.document, "All limits, in cents"),)
+    list_filter = (by("player", "account"),)
+    name_fields = ("account",)
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).annotate(currency=currency_of("account"))
+
+    def limits_in_force(self, row: Any) -> str:
+        limits = Limits.from_plain(row.limits).in_force().items()
+        return ", ".join(
+            f"{kind} {format_money(limit, row.currency)} a {period}" for (kind, period), limit in limits
+        )
 
 
 def _flattened(value: object, path: str = "") -> dict[str, str]:
@@ -88,24 +92,23 @@ def _flattened(value: object, path: str = "") -> dict[str, str]:
     return {name: text for part in nested for name, text in part.items()}
 
 
-class StaffActions(Listing):
+class StaffActionAdmin(HistoryAdmin):
     slug, title, noun = "staff-actions", "Staff actions", "Staff action"
     note = "Every change by staff, through the admin, the API or the command line."
-    columns = (
-        at(),
-        Who("actor", heading="By"),
-        Column("action", display.words),
-        Who("subject"),
-        Column("reason", excerpt),
+    list_display = (
+        time_column(),
+        name_column("actor", "By"),
+        column("action", display.words),
+        name_column("subject"),
+        column("reason", excerpt),
     )
-    details = (Column("reason"), Column("role", display.words))
-    scopes = {name: Scope("subject", f"{name}:") for name in ("player", "hand", "table")}
+    detail_display = ("reason", column("role", display.words))
+    list_filter = tuple(by(name, "subject", prefix=f"{name}:") for name in ("player", "hand", "table"))
+    name_fields = ("actor", "subject")
 
-    def panels(self, row: Any) -> list[Panel]:
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         before, after = _flattened(row.before), _flattened(row.after)
         changed = [name for name in before | after if before.get(name) != after.get(name)]
         rows = [[name, before.get(name, NOTHING), after.get(name, NOTHING)] for name in changed]
-        return [
-            *super().panels(row),
-            Panel("What changed", rows, ["Field", "Before", "After"], note=_IN_CENTS),
-        ]
+        changes = Panel("What changed", rows, ["Field", "Before", "After"], note=_IN_CENTS)
+        return {"panels": [*super().get_detail_context(request, row)["panels"], changes]}

@@ -1,13 +1,12 @@
 """A hand after each of its events. It is drawn from events alone, and no event holds a hidden card."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
-
-from django.utils.html import format_html, format_html_join
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from casino.backoffice.display import Names, words
-from casino.backoffice.money import in_units
+from casino.core.money import format_money
 from games import rulesets
 from games.engine import codec, hand_state, ranking
 from games.engine.hand_state import Hand, HandEvent, Spot
@@ -16,36 +15,8 @@ from games.models import Event
 _SUITS = {"c": ("♣", "clubs"), "d": ("♦", "diamonds"), "h": ("♥", "hearts"), "s": ("♠", "spades")}
 
 
-@dataclass(frozen=True)
-class BetLine:
-    label: str
-    stake: str
-    outcome: str = ""
-    returned: str = ""
-
-
-@dataclass(frozen=True)
-class Seat:
-    number: int
-    player: str
-    cards: str
-    remark: str
-    bets: list[BetLine]
-    total: BetLine
-
-
-@dataclass(frozen=True)
-class Step:
-    at: datetime
-    caption: str
-    board: str
-    dealer: str
-    dealer_remark: str
-    seats: list[Seat]
-
-
-def replay(events: Sequence[Event], names: Names) -> list[Step]:
-    """Once the hand is settled, the players' cards are public, and every step shows them."""
+def replay(events: Sequence[Event], names: Names) -> list[dict[str, Any]]:
+    """Return the template's context for each step. A settled hand shows the players' cards from the first step."""
     history, hand = [], None
     for stored in events:
         event = codec.decode_event(stored.type, stored.version, stored.data)
@@ -60,20 +31,14 @@ def replay(events: Sequence[Event], names: Names) -> list[Step]:
         if last.status == "settled":
             spots = tuple(replace(spot, cards=end.cards) for spot, end in zip(spots, last.spots, strict=True))
         seats = [_seat(hand, spot, names) for spot in spots]
-        steps.append(Step(at, _caption(hand, event, names), board, _cards(hand.dealer), _dealer(hand), seats))
+        cards = {"board": board, "dealer": _cards(hand.dealer), "dealer_remark": _dealer(hand)}
+        steps.append({"at": at, "caption": _caption(hand, event, names), "seats": seats, **cards})
     return steps
 
 
-def _cards(cards: Iterable[str | None]) -> str:
-    return format_html_join("", "{}", ((_card(card),) for card in cards))
-
-
-def _card(card: str | None) -> str:
-    if card is None:
-        return format_html('<span class="card back" role="img" aria-label="{}"></span>', "face down")
-    rank, (symbol, suit) = card[0].replace("T", "10"), _SUITS[card[1]]
-    markup = '<span class="card {suit}" role="img" aria-label="{rank} of {suit}">{rank}<b>{symbol}</b></span>'
-    return format_html(markup, rank=rank, suit=suit, symbol=symbol)
+def _cards(cards: Iterable[str | None]) -> list[tuple[str, str, str] | None]:
+    """Each card's rank, symbol and suit, or None if it is face down."""
+    return [(card[0].replace("T", "10"), *_SUITS[card[1]]) if card else None for card in cards]
 
 
 def _caption(hand: Hand, event: HandEvent, names: Names) -> str:
@@ -85,7 +50,9 @@ def _caption(hand: Hand, event: HandEvent, names: Names) -> str:
             return "The cards are dealt"
         case hand_state.DecisionMade():
             move = (
-                f"bets {in_units(event.amount)} ({event.action[4:-1]}×)" if event.bet else f"{event.action}s"
+                f"bets {format_money(event.amount, hand.deal.currency)} ({event.action[4:-1]}×)"
+                if event.bet
+                else f"{event.action}s"
             )
             return f"{who(event.seat)} {move}{', out of time' if event.timed_out else ''}"
         case hand_state.StreetDealt():
@@ -115,26 +82,24 @@ def _dealer(hand: Hand) -> str:
     )
 
 
-def _seat(hand: Hand, spot: Spot, names: Names) -> Seat:
-    result, lines = spot.result, []
+def _seat(hand: Hand, spot: Spot, names: Names) -> dict[str, Any]:
+    money = partial(format_money, currency=hand.deal.currency)
+    result, bets = spot.result, []
     for bet in rulesets.get(hand.deal.ruleset).bets:
         if result and (paid := result.bets.get(bet.name)):
-            lines.append(
-                BetLine(bet.label, in_units(paid.stake), words(paid.outcome), in_units(paid.returned))
-            )
+            bets.append((bet.label, money(paid.stake), words(paid.outcome), money(paid.returned)))
         elif stake := spot.bets.get(bet.name):
-            lines.append(BetLine(bet.label, in_units(stake)))
-    staked = in_units(sum(spot.bets.values()))
+            bets.append((bet.label, money(stake), "", ""))
+    staked = money(sum(spot.bets.values()))
     if result:
-        total = BetLine(
-            "Total", staked, f"Net {in_units(result.net, signed=True)}", in_units(result.returned)
-        )
+        total = (staked, f"Net {money(result.net, signed=True)}", money(result.returned))
     else:
-        total = BetLine("Total", staked, *(("Void", staked) if hand.status == "void" else ()))
+        total = (staked, "Void", staked) if hand.status == "void" else (staked, "", "")
     remarks = [
         result and _named(result.category, result.best_five),
         spot.folded and "Folded",
         spot.blind and "Played blind",
     ]
     remark = " · ".join(text for text in remarks if isinstance(text, str))
-    return Seat(spot.seat, names.link(spot.player), _cards(spot.cards), remark, lines, total)
+    who = {"number": spot.seat, "player": names.link(spot.player)}
+    return {**who, "cards": _cards(spot.cards), "remark": remark, "bets": bets, "total": total}

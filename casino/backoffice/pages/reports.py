@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from pydantic_core import to_json
 
-from casino.backoffice import display
-from casino.backoffice.actions import render
+from casino.backoffice import display, refusals
 from casino.backoffice.display import Names, Panel, url
-from casino.backoffice.money import MoneyField, in_units, without_cents
+from casino.backoffice.forms import (
+    MoneyField,
+    render,
+)
 from casino.backoffice.pages.compliance import text_field
 from casino.backoffice.search import find_player
 from casino.compliance import reports
 from casino.core.errors import Invalid, NotFound, Refusal
+from casino.core.money import format_money
 from casino.core.periods import parse_period
 from games.models import LARGE_WIN
 
@@ -58,7 +62,7 @@ REPORTS = {
         "Large wins",
         reports.large_wins,
         reports.LargeWinRow,
-        f"Each hand in which a player won {in_units(LARGE_WIN)} or more.",
+        "Each hand in which a player won this much or more.",
         lists_events=True,
     ),
     "adjustments": Report(
@@ -94,7 +98,6 @@ class ReportForm(forms.Form):
     until = text_field("Up to, not including", placeholder="YYYY-MM-DD")
     player = text_field("Player", placeholder="All")
     by_day = forms.BooleanField(required=False, label="Day by day")
-    at_least = MoneyField(required=False)
 
 
 def report_page(request: HttpRequest) -> HttpResponse:
@@ -105,7 +108,11 @@ def report_page(request: HttpRequest) -> HttpResponse:
     report = REPORTS[name]
     query.setdefault("since", f"{timezone.now():%Y-%m}-01")
     form = ReportForm(query, label_suffix="")
-    del form.fields["by_day" if report.lists_events else "at_least"]
+    if report.lists_events:
+        del form.fields["by_day"]
+        least = LARGE_WIN if name == "large-wins" else 1
+        form.fields["at_least"] = MoneyField(settings.CASINO_CURRENCY, min_value=least, required=False)
+        form.fields["at_least"].widget.attrs["placeholder"] = format_money(least, settings.CASINO_CURRENCY)
     answer = _answer(report, form) if form.is_valid() else None
     if answer and wanted_format in ("csv", "json"):
         return _download(report, answer, f"{name}.{wanted_format}")
@@ -113,18 +120,11 @@ def report_page(request: HttpRequest) -> HttpResponse:
     downloads = [
         (f"Download {kind.upper()}", f"?{query.urlencode()}&format={kind}", False) for kind in ("csv", "json")
     ]
-    return render(
-        request,
-        "backoffice/reports.html",
-        title="Reports",
-        form=form,
-        report=name,
-        tabs=[
-            (each.title, url("reports", report=key, **shared), key == name) for key, each in REPORTS.items()
-        ],
-        buttons=downloads if answer else [],
-        panels=[_panel(report, answer["results"])] if answer else [],
-    )
+    tabs = [(each.title, url("reports", report=key, **shared), key == name) for key, each in REPORTS.items()]
+    context = {"title": "Reports", "form": form, "report": name, "tabs": tabs}
+    if answer:
+        context |= {"buttons": downloads, "panels": [_panel(report, answer["results"])]}
+    return render(request, "backoffice/reports.html", context)
 
 
 def _answer(report: Report, form: ReportForm) -> dict[str, Any] | None:
@@ -136,7 +136,7 @@ def _answer(report: Report, form: ReportForm) -> dict[str, Any] | None:
             raise Invalid("player", f"There is no player “{typed}”.")
         rows = report.make(period, player=player, **options)
     except Refusal as refusal:
-        form.add_error(None, without_cents(refusal.detail))
+        form.add_error(None, refusals.describe(refusal, settings.CASINO_CURRENCY))
         return None
     return {"since": period.since, "until": period.until, "player": player, "results": rows}
 
@@ -158,15 +158,20 @@ def _panel(report: Report, rows: Sequence[Row]) -> Panel:
     columns = [column for column in report.row_type.__annotations__ if column not in left_out]
     names = Names(row["player"] for row in shown if "player" in row)
 
-    def cell(column: str, value: Any) -> object:
+    def cell(column: str, row: Row) -> object:
+        value = row[column]
         if column == "player":
             return names.link(value)
         if column in _SHOWN_AS:
             return _SHOWN_AS[column](value)
         if isinstance(value, str):
             return value
-        return display.money(value) if isinstance(value, int) else display.percent(value, decimals=2)
+        return (
+            display.money(value, row["currency"])
+            if isinstance(value, int)
+            else display.percent(value, decimals=2)
+        )
 
     headings = [_HEADINGS.get(column, display.words(column)) for column in columns]
-    cells = [[cell(column, row[column]) for column in columns] for row in shown]
+    cells = [[cell(column, row) for column in columns] for row in shown]
     return Panel(report.title, cells, headings, "Nothing in this period.", note)

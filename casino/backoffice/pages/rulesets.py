@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from casino.backoffice import display
-from casino.backoffice.actions import Action, Done, Fieldsets, Noted
-from casino.backoffice.columns import Column, at
+from casino.backoffice.columns import column, time_column
 from casino.backoffice.display import NOTHING, Panel, percent, url
-from casino.backoffice.listing import Listing, Rows
+from casino.backoffice.forms import ActionForm, Fieldsets, Outcome, reason_field
+from casino.backoffice.model_admin import ReadOnlyAdmin
 from casino.backoffice.pages.table_form import name_field, slug_field
 from casino.operations import games
 from games import rulesets
@@ -31,12 +33,14 @@ def _lines(rules: RuleSet) -> list[tuple[Bet, dict[str, str]]]:
     return [(bet, JUDGES[bet.judge].labels) for bet in rules.bets if bet.judge]
 
 
-class Draft(Action):
+class Draft(ActionForm):
     slug, label, submit_label = "draft", "Draft a new paytable", "Work out the edge"
     explanation = "Write odds as 3:2 or 50:1. Nothing is published yet: you see the draft's exact edge first."
 
-    def prepare(self) -> None:
-        rules = self.target.rules
+    reason = None
+
+    def set_up_fields(self) -> None:
+        rules = self.instance.rules
         for bet, lines in _lines(rules):
             for line, label in lines.items():
                 self.fields[f"paytables_{bet.name}_{line}"] = forms.CharField(
@@ -48,7 +52,7 @@ class Draft(Action):
                     widget=forms.TextInput({"class": "amount", "aria-label": f"{bet.label}: {label}"}),
                 )
 
-    def fieldsets(self) -> Fieldsets:
+    def get_fieldsets(self) -> Fieldsets:
         return [
             (
                 bet.label,
@@ -58,27 +62,27 @@ class Draft(Action):
                     "classes": ["paytable"],
                 },
             )
-            for bet, lines in _lines(self.target.rules)
+            for bet, lines in _lines(self.instance.rules)
         ]
 
-    def run(self, **values: Any) -> Done:
-        rules = self.target.rules
-        base = rules.based_on if isinstance(self.target, Solution) else rules.slug
+    def save(self) -> Outcome:
+        rules = self.instance.rules
+        base = rules.based_on if isinstance(self.instance, Solution) else rules.slug
         paytables = {
-            bet.name: {line: values[f"paytables_{bet.name}_{line}"] for line in lines}
+            bet.name: {line: self.cleaned_data[f"paytables_{bet.name}_{line}"] for line in lines}
             for bet, lines in _lines(rules)
         }
         digest = games.draft_ruleset(
             self.actor, RuleSetChanges(slug="draft", based_on=base, paytables=paytables)
         )
-        return Done("", url("drafts_detail", digest))
+        return Outcome("", url("drafts_detail", digest))
 
 
 class Redraft(Draft):
     label = "Change the odds"
 
 
-class Publish(Noted):
+class Publish(ActionForm):
     slug, label = "publish", "Publish"
     explanation = (
         "A published rule set never changes, and cannot be removed. No table uses it until you choose it."
@@ -86,22 +90,25 @@ class Publish(Noted):
 
     name = name_field()
     short_name = slug_field("ultimate-trips-b")
+    reason = reason_field(required=False)
 
-    def prepare(self) -> None:
-        self.initial["name"] = self.target.rules.name
+    def set_up_fields(self) -> None:
+        self.initial["name"] = self.instance.rules.name
 
-    def context(self) -> dict[str, Any]:
-        return {"warning": _warning(self.target)}
+    def get_page_context(self) -> dict[str, Any]:
+        return {"warning": _warning(self.instance)}
 
-    def run(self, **values: Any) -> Done:
-        rules, slug = self.target.rules, values["short_name"]
+    def save(self) -> Outcome:
+        rules, slug = self.instance.rules, self.cleaned_data["short_name"]
         paytables = {
             bet.name: {line: rules.paytables[bet.name].get(line) for line in lines}
             for bet, lines in _lines(rules)
         }
-        changes = RuleSetChanges(slug=slug, name=values["name"], based_on=rules.based_on, paytables=paytables)
-        games.publish_ruleset(self.actor, changes, reason=values["reason"])
-        return Done(f"{slug} is published. To use it, add or edit a table.", url("rulesets_detail", slug))
+        changes = RuleSetChanges(
+            slug=slug, name=self.cleaned_data["name"], based_on=rules.based_on, paytables=paytables
+        )
+        games.publish_ruleset(self.actor, changes, reason=self.cleaned_data["reason"])
+        return Outcome(f"{slug} is published. To use it, add or edit a table.", url("rulesets_detail", slug))
 
 
 def _without_a_line(bet: Bet) -> str:
@@ -119,27 +126,25 @@ def _warning(row: Any) -> str | None:
     return None
 
 
-def _standing(figures: Figures | None) -> str:
+def _status(figures: Figures | None) -> str:
     if figures is None:
         return display.badge("solving")
     return display.badge("favours_players" if games.player_advantage(figures) else "solved")
 
 
-def _main_edge(figures: Figures | None) -> str:
-    return percent(figures["house_edge"] if figures else None)
+@admin.display(description="House edge")
+def house_edge(row: Any) -> str:
+    return percent(row.figures and row.figures["house_edge"])
 
 
+@admin.display(description="Side bets' edges")
 def _side_edges(row: Any) -> str:
     edges = row.figures["side_bets"] if row.figures else {}
     shown = [(bet.label, percent(edges[bet.name])) for bet in row.rules.bets if bet.name in edges]
     return format_html_join(", ", "<span>{} {}</span>", shown) or NOTHING
 
 
-_FIGURES = (
-    Column("figures", _standing, "Status"),
-    Column("figures", _main_edge, "House edge", is_number=True),
-    Column("", _side_edges, "Side bets' edges"),
-)
+_FIGURES = (column("figures", _status, "Status"), house_edge, _side_edges)
 
 
 def _page(row: Any) -> dict[str, Any]:
@@ -158,7 +163,7 @@ def _page(row: Any) -> dict[str, Any]:
             ("Standard deviation", display.number(f"{figures['standard_deviation']:.2f} Antes"), ""),
         ]
     return {
-        "badge": _standing(figures),
+        "badge": _status(figures),
         "note": "Edges are exact, for the best possible play and without a payout cap.",
         "warning": _warning(row),
         "refresh": None if figures else _REFRESH_SECONDS,
@@ -182,14 +187,14 @@ def _paytable(rules: RuleSet, base: RuleSet | None, bet: Bet, lines: dict[str, s
     return Panel(bet.label, rows, headings, note=_without_a_line(bet), half=True)
 
 
-class RuleSets(Listing):
+class RuleSetAdmin(ReadOnlyAdmin):
     slug, title, noun = "rulesets", "Rule sets", "Rule set"
     note = "A rule set is a game with its paytables, and never changes. Open one to draft a new paytable from it."
-    columns = (Column("slug", heading="Short name"), Column("rules.name"), *_FIGURES)
-    order = "slug"
-    row_actions = (Draft,)
+    list_display = (column("slug", str, "Short name"), column("rules.name", str), *_FIGURES)
+    ordering = ("slug",)
+    object_forms = (Draft,)
 
-    def complete(self, rows: Sequence[Any]) -> None:
+    def prefetch(self, rows: Sequence[Any]) -> None:
         for row in rows:
             row.rules = codec.from_json(RuleSet, row.document)
         digests = {row.slug: rulesets.digest_of(row.rules) for row in rows}
@@ -199,10 +204,10 @@ class RuleSets(Listing):
                 published_figures(row.slug) if row.slug in BUILT_IN else solved.get(digests[row.slug])
             )
 
-    def name_of(self, row: Any) -> str:
+    def get_title(self, row: Any) -> str:
         return f"{row.rules.name} ({row.slug})"
 
-    def page(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         tables = TableSummary.objects.filter(ruleset=row.slug).order_by("slug")
         used = [(display.table_link(table.slug), display.badge(table.status)) for table in tables]
         page = _page(row)
@@ -210,30 +215,30 @@ class RuleSets(Listing):
         return page
 
 
-class Drafts(Listing):
+class DraftAdmin(ReadOnlyAdmin):
     slug, title, noun = "drafts", "Paytable drafts", "Draft"
     note = "To start a draft, open the rule set that it should be based on."
-    columns = (
-        at("asked_at", "Drafted"),
-        Column("rules.based_on", display.ruleset_link),
+    list_display = (
+        time_column("asked_at", "Drafted"),
+        column("rules.based_on", display.ruleset_link),
         *_FIGURES,
-        Column("published_as", display.ruleset_link),
+        column("published_as", display.ruleset_link),
     )
-    order = "-asked_at"
-    row_actions = (Redraft, Publish)
+    ordering = ("-asked_at",)
+    object_forms = (Redraft, Publish)
 
-    def rows(self) -> Rows:
-        return Solution.objects.defer("first_decisions")
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).defer("first_decisions")
 
-    def complete(self, rows: Sequence[Any]) -> None:
+    def prefetch(self, rows: Sequence[Any]) -> None:
         published = {rulesets.digest_of(rules): rules.slug for rules in rulesets.published()}
         for row in rows:
             row.rules, row.published_as = codec.from_json(RuleSet, row.document), published.get(row.digest)
 
-    def name_of(self, row: Any) -> str:
+    def get_title(self, row: Any) -> str:
         return f"Draft from {row.rules.based_on}"
 
-    def page(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         twin = row.published_as
         return _page(row) | {
             "links": [(f"Published as {twin}", url("rulesets_detail", twin))] if twin else []

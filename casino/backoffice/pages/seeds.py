@@ -4,49 +4,56 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from casino.backoffice import display
-from casino.backoffice.actions import Done
-from casino.backoffice.columns import Column, Who, at
-from casino.backoffice.display import url
-from casino.backoffice.listing import Listing, Scope
+from casino.backoffice.columns import column, name_column, time_column
+from casino.backoffice.display import excerpt, url
+from casino.backoffice.filters import by
+from casino.backoffice.forms import Outcome
+from casino.backoffice.model_admin import HistoryAdmin
 from fairness.models import Reveal, SeedPair
 
 
-def revealed(reveal: Reveal | None) -> Done:
+def reveal_outcome(reveal: Reveal | None) -> Outcome:
     if reveal is None:
-        return Done(
+        return Outcome(
             "The seed is in play. It will be revealed as soon as that hand ends.", level=messages.INFO
         )
-    return Done(f"The seed is revealed, and its hands can be checked: {reveal.server_seed}")
+    return Outcome(f"The seed is revealed, and its hands can be checked: {reveal.server_seed}")
 
 
-class Seeds(Listing):
+class SeedAdmin(HistoryAdmin):
     slug, title, noun = "seeds", "Seeds", "Seed"
     note = "Nobody can read a server seed here until it is retired and revealed."
-    columns = (
-        Column("server_seed_hash", display.short_id, "Hash"),
-        Who("owner"),
-        Column("number", display.count),
-        Column("state", display.badge),
-        Column("hands", display.count),
-        at("at", "Committed"),
-        at("revealed_at", "Revealed"),
+    list_display = (
+        column("server_seed_hash", display.short_id, "Hash"),
+        name_column("owner"),
+        column("number", display.count),
+        column("state", display.badge),
+        column("hands", display.count),
+        time_column("at", "Committed"),
+        time_column("revealed_at", "Revealed"),
     )
-    details = (
-        Column("server_seed_hash", display.code, "Hash"),
-        Column("server_seed", display.code),
-        Column("revealed_by", heading="Revealed because of"),
+    detail_display = (
+        column("server_seed_hash", display.code, "Hash"),
+        column("server_seed", display.code),
+        column("revealed_because_of", excerpt),
     )
-    order = "-at"
-    scopes = {
-        "player": Scope("owner", order="-number"),
-        "table": Scope("owner", "table:", "-number"),
-        "seed": Scope("pk"),
-    }
+    list_filter = (
+        by("player", "owner", ordering="-number"),
+        by("table", "owner", prefix="table:", ordering="-number"),
+        by("seed", "pk"),
+    )
+    name_fields = ("owner",)
 
-    def complete(self, rows: Sequence[Any]) -> None:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        # Not `ordering`, which Django would put before the ordering of a filter.
+        return super().get_queryset(request).order_by("-at")
+
+    def prefetch(self, rows: Sequence[Any]) -> None:
+        super().prefetch(rows)
         # Read first, so that a seed which is rotated meanwhile is found among the reveals.
         pairs = SeedPair.objects.filter(owner__in={row.owner for row in rows})
         active = dict(pairs.values_list("server_seed_hash", "nonce"))
@@ -54,13 +61,11 @@ class Seeds(Listing):
         for row in rows:
             if reveal := reveals.get(row.pk):
                 row.state, row.hands, row.revealed_at = "revealed", reveal.hands, reveal.at
-                row.server_seed, row.revealed_by = reveal.server_seed, display.words(reveal.reason)
+                row.server_seed, row.revealed_because_of = reveal.server_seed, display.words(reveal.reason)
             else:
                 row.state, row.hands = "active" if row.pk in active else "next", active.get(row.pk)
-                row.revealed_at = row.server_seed = row.revealed_by = None
+                row.revealed_at = row.server_seed = row.revealed_because_of = None
 
-    def name_of(self, row: Any) -> str:
-        return f"Seed {row.pk[: display.SHORT_ID_LENGTH]}"
-
-    def page(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        return {"panels": self.panels(row), "links": [("Hands dealt from it", url("hands", seed=row.pk))]}
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        links = [("Hands dealt from it", url("hands", seed=row.pk))]
+        return super().get_detail_context(request, row) | {"links": links}

@@ -5,17 +5,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.contrib import admin
 from django.contrib.auth import update_session_auth_hash
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest
 from django.utils import timezone
 
 from casino.accounts.models import ApiKey, Authenticator, Role
 from casino.backoffice import display
-from casino.backoffice.actions import Done, Justified, MakesSecret, Noted, staff_of
-from casino.backoffice.columns import Column, at
+from casino.backoffice.columns import column, time_column
 from casino.backoffice.display import url
-from casino.backoffice.listing import Listing, Rows
-from casino.backoffice.models import StaffMember
-from casino.backoffice.pages.player_actions import EndsLockOut
+from casino.backoffice.forms import (
+    ActionForm,
+    Outcome,
+    SecretForm,
+    reason_field,
+    staff_of,
+)
+from casino.backoffice.model_admin import ReadOnlyAdmin
+from casino.backoffice.pages.player_actions import LockOutForm
 from casino.operations import access
 
 _ROLES = {
@@ -30,161 +38,164 @@ def _role_field(roles: Sequence[Role] = tuple(_ROLES)) -> forms.ChoiceField:
     return forms.ChoiceField(choices=choices, widget=forms.RadioSelect({"class": "radiolist"}))
 
 
-class AddStaff(Noted):
+class AddStaff(ActionForm):
     slug, label = "add", "Add a member of staff"
     explanation = "Their first password is made for them, and shown once."
 
     username = forms.CharField(max_length=64)
     role = _role_field()
+    reason = reason_field(required=False)
 
-    def run(self, **values: Any) -> Done:
+    def save(self) -> Outcome:
         password = secrets.token_hex(12)
-        user = access.create_staff(self.actor, password=password, **values)
-        return Done(f"Added {user.username}.", url("staff_detail", user.id), {"Password": password})
+        user = access.create_staff(self.actor, password=password, **self.cleaned_data)
+        return Outcome(f"Added {user.username}.", url("staff_detail", user.id), {"Password": password})
 
 
-class ChangeRole(Justified):
+class ChangeRole(ActionForm):
     slug, label = "role", "Change role"
 
     role = _role_field()
 
-    def prepare(self) -> None:
-        self.initial["role"] = self.target.role
+    def set_up_fields(self) -> None:
+        self.initial["role"] = self.instance.role
 
-    def run(self, **values: Any) -> Done:
-        access.change_role(self.actor, self.target.id, **values)
-        is_own = self.target.id == staff_of(self.request).id
-        return Done(
-            f"{self.target.username} has the {values['role']} role.", url("index") if is_own else None
+    def save(self) -> Outcome:
+        access.change_role(self.actor, self.instance.id, **self.cleaned_data)
+        is_own = self.instance.id == staff_of(self.request).id
+        return Outcome(
+            f"{self.instance.username} has the {self.cleaned_data['role']} role.",
+            url("index") if is_own else None,
         )
 
 
-class ResetPassword(MakesSecret, Justified):
+class ResetPassword(SecretForm):
     slug, label = "password", "Reset password"
     explanation = "Makes a new password, shown once, and ends their sessions."
 
-    def make(self, **values: Any) -> Done:
+    def save_once(self) -> Outcome:
         password, user = secrets.token_hex(12), staff_of(self.request)
-        access.reset_password(self.actor, self.target.id, password, **values)
-        if self.target.id == user.id:
+        access.reset_password(self.actor, self.instance.id, password, **self.cleaned_data)
+        if self.instance.id == user.id:
             user.refresh_from_db()
             update_session_auth_hash(self.request, user)
-        return Done("The password is reset.", secret={"Password": password})
+        return Outcome("The password is reset.", secret={"Password": password})
 
 
-class ResetAuthenticator(Justified):
+class ResetAuthenticator(ActionForm):
     slug, label = "authenticator", "Reset authenticator"
     explanation = "For a lost phone. It logs them out, and they set up a new one."
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return None if target.has_authenticator else "They have no authenticator."
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return None if instance.has_authenticator else "They have no authenticator."
 
-    def run(self, **values: Any) -> Done:
-        access.reset_authenticator(self.actor, self.target.id, **values)
-        return Done("The authenticator is removed.")
-
-
-class EndLockOut(EndsLockOut, Justified):
-    def run(self, **values: Any) -> Done:
-        access.end_lock_out(self.actor, self.target.id, **values)
-        return Done(f"{self.target.username} can log in again.")
+    def save(self) -> Outcome:
+        access.reset_authenticator(self.actor, self.instance.id, **self.cleaned_data)
+        return Outcome("The authenticator is removed.")
 
 
-class Deactivate(Justified):
+class EndLockOut(LockOutForm):
+    def save(self) -> Outcome:
+        access.end_lock_out(self.actor, self.instance.id, **self.cleaned_data)
+        return Outcome(f"{self.instance.username} can log in again.")
+
+
+class Deactivate(ActionForm):
     slug, label, is_drastic = "deactivate", "Deactivate", True
     explanation = "Logs them out and keeps them out. The record of their actions stays."
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return None if target.is_active else "This account is already deactivated."
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return None if instance.is_active else "This account is already deactivated."
 
-    def run(self, **values: Any) -> Done:
-        access.set_active(self.actor, self.target.id, False, **values)
-        return Done(f"{self.target.username} is deactivated.")
+    def save(self) -> Outcome:
+        access.set_active(self.actor, self.instance.id, False, **self.cleaned_data)
+        return Outcome(f"{self.instance.username} is deactivated.")
 
 
-class Reactivate(Justified):
+class Reactivate(ActionForm):
     slug, label = "reactivate", "Reactivate"
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return "This account is active." if target.is_active else None
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return "This account is active." if instance.is_active else None
 
-    def run(self, **values: Any) -> Done:
-        access.set_active(self.actor, self.target.id, True, **values)
-        return Done(f"{self.target.username} is active again.")
+    def save(self) -> Outcome:
+        access.set_active(self.actor, self.instance.id, True, **self.cleaned_data)
+        return Outcome(f"{self.instance.username} is active again.")
 
 
-def _standing(user: Any) -> str:
+@admin.display(description="Status")
+def _status(user: Any) -> str:
     if user.is_active and user.locked_until and user.locked_until > timezone.now():
         return display.badge("locked_out")
     return display.badge("active" if user.is_active else "deactivated")
 
 
-class Staff(Listing):
+class StaffAdmin(ReadOnlyAdmin):
     slug, title, noun, right = "staff", "Staff", "Member of staff", "manage"
-    columns = (
-        Column("username"),
-        Column("role", display.words),
-        Column("", _standing, "Status"),
-        Column("has_authenticator", display.yes_or_no, "Authenticator"),
-        at("last_login", "Last login"),
-        at("created_at", "Added"),
+    list_display = (
+        "username",
+        "role",
+        _status,
+        column("has_authenticator", display.yes_or_no, "Authenticator"),
+        time_column("last_login", "Last login"),
+        time_column("created_at", "Added"),
     )
-    order = "username_key"
-    list_actions = (AddStaff,)
-    row_actions = (ChangeRole, ResetPassword, ResetAuthenticator, EndLockOut, Reactivate, Deactivate)
+    ordering = ("username_key",)
+    search_fields = ("username",)
+    list_forms = (AddStaff,)
+    object_forms = (ChangeRole, ResetPassword, ResetAuthenticator, EndLockOut, Reactivate, Deactivate)
 
-    def rows(self) -> Rows:
-        return StaffMember.objects.exclude(role=Role.PLAYER)
+    def get_queryset(self, request: HttpRequest) -> Any:
+        staff = super().get_queryset(request).exclude(role=Role.PLAYER)
+        return staff.annotate(has_authenticator=Exists(Authenticator.objects.filter(user=OuterRef("pk"))))
 
-    def complete(self, rows: Sequence[Any]) -> None:
-        enrolled = set(Authenticator.objects.values_list("user", flat=True))
-        for user in rows:
-            user.has_authenticator = user.id in enrolled
-
-    def name_of(self, row: Any) -> str:
+    def get_title(self, row: Any) -> str:
         return str(row.username)
 
 
-class AddKey(MakesSecret, Noted):
+class AddKey(SecretForm):
     slug, label = "add", "Create a key"
 
     name = forms.CharField(max_length=80, help_text="What will use it.")
     role = _role_field(ApiKey.ROLES)
+    reason = reason_field(required=False)
 
-    def make(self, **values: Any) -> Done:
-        return Done("The key is created.", secret={"API key": access.create_key(self.actor, **values)})
+    def save_once(self) -> Outcome:
+        return Outcome(
+            "The key is created.", secret={"API key": access.create_key(self.actor, **self.cleaned_data)}
+        )
 
 
-class RevokeKey(Justified):
+class RevokeKey(ActionForm):
     slug, label, is_drastic = "revoke", "Revoke key", True
     explanation = "The key stops working at once, for good."
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return "This key is already revoked." if target.revoked_at else None
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return "This key is already revoked." if instance.revoked_at else None
 
-    def run(self, **values: Any) -> Done:
-        access.revoke_key(self.actor, self.target.id, **values)
-        return Done("The key is revoked.")
+    def save(self) -> Outcome:
+        access.revoke_key(self.actor, self.instance.id, **self.cleaned_data)
+        return Outcome("The key is revoked.")
 
 
-class Keys(Listing):
+class KeyAdmin(ReadOnlyAdmin):
     slug, title, noun, right = "keys", "API keys", "API key", "manage"
     note = "For the operator API. Only a key's hash is kept, so a lost key is revoked and replaced."
-    columns = (
-        Column("name"),
-        Column("role", display.words),
-        Column(
+    list_display = (
+        "name",
+        "role",
+        column(
             "revoked_at", lambda revoked_at: display.badge("revoked" if revoked_at else "active"), "Status"
         ),
-        at("created_at", "Created"),
-        at("revoked_at", "Revoked"),
+        time_column("created_at", "Created"),
+        time_column("revoked_at", "Revoked"),
     )
-    list_actions = (AddKey,)
-    row_actions = (RevokeKey,)
+    list_forms = (AddKey,)
+    object_forms = (RevokeKey,)
 
-    def name_of(self, row: Any) -> str:
+    def get_title(self, row: Any) -> str:
         return str(row.name)

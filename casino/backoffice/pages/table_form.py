@@ -1,15 +1,20 @@
-"""A table's settings as ordinary fields. A field is named as a refusal names it, so that errors land on it."""
+"""A table's settings as ordinary fields. Each has the name that refusals use for it, so that errors show beside it."""
 
 import hashlib
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django import forms
-from django.conf import settings
 
-from casino.backoffice.actions import Action, Done, Fieldsets, reason_field
 from casino.backoffice.display import url
-from casino.backoffice.money import MoneyField
+from casino.backoffice.forms import (
+    ActionForm,
+    Fieldsets,
+    MoneyField,
+    Outcome,
+    reason_field,
+)
 from casino.core.errors import Invalid
 from casino.operations import games
 from games import defaults, rulesets
@@ -62,19 +67,13 @@ def override_field() -> forms.CharField:
     return reason_field(why, required=False, empty_value=None)
 
 
-class _TableForm(Action):
+class _TableForm(ActionForm):
     name = name_field()
     ruleset = forms.ChoiceField(label="Rule set")
     mode = forms.ChoiceField(
         choices=[("live", "Live: players share a round"), ("solo", "Solo: each plays alone")]
     )
     advice = forms.BooleanField(required=False, label="Players may ask for advice")
-    max_payout = MoneyField(
-        most=MAX_PAYOUT,
-        required=False,
-        label="Payout cap",
-        help_text="The most that a spot wins on a hand, side bets apart. Empty for no cap.",
-    )
     min_cycle = forms.FloatField(
         min_value=0,
         max_value=MAX_CLOCK_SECONDS,
@@ -90,7 +89,6 @@ class _TableForm(Action):
         label="Rounds a seed",
         help_text="The table's seed is revealed and replaced after this many.",
     )
-    min_bank = MoneyField(required=False, label="Minimum bank")
     max_spots = forms.IntegerField(min_value=1, required=False, label="Spots a player")
     override_reason = override_field()
 
@@ -99,16 +97,26 @@ class _TableForm(Action):
     def shown_config(self) -> TableConfig:
         raise NotImplementedError
 
-    def prepare(self) -> None:
+    def set_up_fields(self) -> None:
+        money_field = partial(MoneyField, self.currency, required=False)
         self.games = {rules.slug: rules for rules in rulesets.published()}
         self.bets = {
-            bet.name: bet.label for rules in self.games.values() for bet in rules.bets if _is_limited(bet)
+            bet.name: bet.label
+            for rules in self.games.values()
+            for bet in rules.bets
+            if bet.kind in ("ante", "side")
         }
         choices = [(slug, f"{rules.name} ({slug})") for slug, rules in self.games.items()]
         self.fields["ruleset"].choices = choices  # type: ignore[attr-defined]
+        self.fields["max_payout"] = money_field(
+            max_value=MAX_PAYOUT,
+            label="Payout cap",
+            help_text="The most that a spot wins on a hand, side bets apart. Empty for no cap.",
+        )
+        self.fields["min_bank"] = money_field(label="Minimum bank")
         for bet, label in self.bets.items():
-            self.fields[f"limits_{bet}_min"] = MoneyField(required=bet == "ante", label=f"{label} from")
-            self.fields[f"limits_{bet}_max"] = MoneyField(required=bet == "ante", label=f"{label} up to")
+            self.fields[f"limits_{bet}_min"] = money_field(required=bet == "ante", label=f"{label} from")
+            self.fields[f"limits_{bet}_max"] = money_field(required=bet == "ante", label=f"{label} up to")
         for clock, (label, meaning) in CLOCKS.items():
             self.fields[f"clocks_{clock}"] = forms.FloatField(
                 min_value=MIN_CLOCK_SECONDS,
@@ -118,8 +126,8 @@ class _TableForm(Action):
                 help_text=meaning,
             )
         for start, amount in _RAKE_ROWS:
-            self.fields[start] = MoneyField(least=0, required=False, label="From a total bet of")
-            self.fields[amount] = MoneyField(least=0, required=False, label="the rake is")
+            self.fields[start] = money_field(min_value=0, label="From a total bet of")
+            self.fields[amount] = money_field(min_value=0, label="the rake is")
         self.initial.update(_as_fields(self.shown_config()))
         if self.is_bound:
             # A browser does not send the settings that it hid. They come back as they were, should it show them again.
@@ -131,7 +139,7 @@ class _TableForm(Action):
             }
             self.data = kept | self.request.POST.dict()
 
-    def fieldsets(self) -> Fieldsets:
+    def get_fieldsets(self) -> Fieldsets:
         limits = [(f"limits_{bet}_min", f"limits_{bet}_max") for bet in self.bets]
         unoffered = f"In {self.shown_config().currency}. Leave a side bet's boxes empty not to offer it."
         return [
@@ -145,7 +153,7 @@ class _TableForm(Action):
             ("For the record", {"fields": ["reason", "override_reason"]}),
         ]
 
-    def context(self) -> dict[str, Any]:
+    def get_page_context(self) -> dict[str, Any]:
         return {
             "games": {
                 slug: {"bets": rules.bet_names("ante", "side"), "banked": rules.player_banked}
@@ -154,7 +162,7 @@ class _TableForm(Action):
         }
 
     def applied_to(self, config: TableConfig, values: dict[str, Any]) -> TableConfig:
-        """What the game or the mode lacks is ignored, and an empty number stays as it was."""
+        """Apply the form to `config`. What the game or the mode lacks is ignored, and an empty number is kept."""
         rules = self.games[values["ruleset"]]
         config = defaults.suited_to(config, rules, values["mode"])
         numbers = ["seat_count", "seed_rounds"] if config.mode == "live" else ["min_cycle"]
@@ -184,11 +192,10 @@ class AddTable(_TableForm):
 
     def shown_config(self) -> TableConfig:
         limits = {"ante": Limit(100, 10_000)}
-        return TableConfig(
-            "", "", "ultimate", "live", settings.CASINO_CURRENCY, limits, seat_count=_USUAL_SEATS
-        )
+        return TableConfig("", "", "ultimate", "live", self.currency, limits, seat_count=_USUAL_SEATS)
 
-    def run(self, **values: Any) -> Done:
+    def save(self) -> Outcome:
+        values = self.cleaned_data
         blank = replace(
             self.shown_config(), slug=values["short_name"], status="open" if values["is_open"] else "closed"
         )
@@ -196,25 +203,26 @@ class AddTable(_TableForm):
         games.create_table(
             self.actor, config, reason=values["reason"], override_reason=values["override_reason"]
         )
-        return Done(f"{config.name} is added, and {config.status}.", url("tables_detail", config.slug))
+        return Outcome(f"{config.name} is added, and {config.status}.", url("tables_detail", config.slug))
 
 
 class EditTable(_TableForm):
     slug, label, submit_label = "edit", "Edit", "Save"
     explanation = "A bet that is already placed keeps its terms. Changes apply from the next round or deal."
 
-    reason = reason_field()
     version = forms.CharField(widget=forms.HiddenInput)
 
     def shown_config(self) -> TableConfig:
-        config: TableConfig = self.target.settings
+        config: TableConfig = self.instance.settings
         return config
 
-    def prepare(self) -> None:
-        super().prepare()
+    def set_up_fields(self) -> None:
+        super().set_up_fields()
         self.initial["version"] = _version(self.shown_config())
 
-    def run(self, **values: Any) -> Done:
+    def save(self) -> Outcome:
+        values = self.cleaned_data
+
         def edit(before: TableConfig) -> TableConfig:
             after = self.applied_to(before, values)
             if after != before and _version(before) != values["version"]:
@@ -222,12 +230,8 @@ class EditTable(_TableForm):
             return after
 
         why = {name: values[name] for name in ("reason", "override_reason")}
-        games.change_table(self.actor, self.target.slug, edit, **why)
-        return Done("The table is saved.")
-
-
-def _is_limited(bet: Any) -> bool:
-    return bet.kind in ("ante", "side")
+        games.change_table(self.actor, self.instance.slug, edit, **why)
+        return Outcome("The table is saved.")
 
 
 def _version(config: TableConfig) -> str:

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django import forms
+from django.contrib import admin
 from django.http import HttpRequest
 
 from casino.accounts.models import StaffAction
 from casino.backoffice import display
-from casino.backoffice.actions import Done, Justified
-from casino.backoffice.columns import Column
+from casino.backoffice.columns import column
 from casino.backoffice.display import NOTHING, Names, Panel, url
-from casino.backoffice.listing import Listing, Scope, listing_of
-from casino.backoffice.money import in_units
-from casino.backoffice.pages.seeds import revealed
+from casino.backoffice.forms import ActionForm, Outcome
+from casino.backoffice.model_admin import ReadOnlyAdmin, preview
+from casino.backoffice.pages.seeds import reveal_outcome
 from casino.backoffice.pages.table_form import CLOCKS, AddTable, EditTable, override_field
+from casino.core.money import format_money
 from casino.operations import games
 from games import rulesets
 from games.engine import codec
-from games.engine.stakes import Limit
 from games.engine.table_config import TableConfig
 from games.models import HandSummary, Seating, TableSummary
 
@@ -30,60 +31,62 @@ def _opened(config: TableConfig) -> TableConfig:
     return replace(config, status="open")
 
 
-class Open(Justified):
+class Open(ActionForm):
     slug, label = "open", "Open table"
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return "This table is open." if target.status == "open" else None
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return "This table is open." if instance.status == "open" else None
 
-    def prepare(self) -> None:
-        self.objection = games.objection_to(rulesets.get(self.target.ruleset))
+    def set_up_fields(self) -> None:
+        self.objection = games.objection_to(rulesets.get(self.instance.ruleset))
         if self.objection:
             self.fields["override_reason"] = override_field()
 
-    def context(self) -> dict[str, Any]:
+    def get_page_context(self) -> dict[str, Any]:
         return {"warning": self.objection}
 
-    def run(self, **values: Any) -> Done:
-        games.change_table(self.actor, self.target.slug, _opened, **values)
-        return Done(f"{self.target.name} is open.")
+    def save(self) -> Outcome:
+        games.change_table(self.actor, self.instance.slug, _opened, **self.cleaned_data)
+        return Outcome(f"{self.instance.name} is open.")
 
 
-class Close(Justified):
+class Close(ActionForm):
     slug, label, is_drastic, explanation = "close", "Close table", True, _CLOSING
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return "This table is closed." if target.status == "closed" else None
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return "This table is closed." if instance.status == "closed" else None
 
-    def run(self, **values: Any) -> Done:
+    def save(self) -> Outcome:
         games.change_table(
-            self.actor, self.target.slug, lambda config: replace(config, status="closed"), **values
+            self.actor,
+            self.instance.slug,
+            lambda config: replace(config, status="closed"),
+            **self.cleaned_data,
         )
-        return Done(f"{self.target.name} is closed.")
+        return Outcome(f"{self.instance.name} is closed.")
 
 
-class CloseAll(Justified):
+class CloseAll(ActionForm):
     slug, label, is_drastic, explanation = "close", "Close all play", True, f"Closes every table. {_CLOSING}"
 
-    def run(self, **values: Any) -> Done:
-        return Done(
-            f"All play is closed. Tables that were open: {len(games.close_all_tables(self.actor, **values))}."
-        )
+    def save(self) -> Outcome:
+        closed = games.close_all_tables(self.actor, **self.cleaned_data)
+        return Outcome(f"All play is closed. Tables that were open: {len(closed)}.")
 
 
-class OpenSeveral(Justified):
+class OpenSeveral(ActionForm):
     slug, label = "open", "Open tables"
     explanation = "A table that needs an override is opened from its own page."
 
     tables = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple({"class": "radiolist"}))
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
+    def why_unavailable(cls, instance: Any) -> str | None:
         return None if TableSummary.objects.filter(status="closed").exists() else "Every table is open."
 
-    def prepare(self) -> None:
+    def set_up_fields(self) -> None:
         closed = TableSummary.objects.filter(status="closed").order_by("name")
         choices = [
             (table.slug, table.name)
@@ -92,63 +95,68 @@ class OpenSeveral(Justified):
         ]
         self.fields["tables"].choices = choices  # type: ignore[attr-defined]
 
-    def run(self, **values: Any) -> Done:
-        for slug in values["tables"]:
-            games.change_table(self.actor, slug, _opened, reason=values["reason"])
-        return Done(f"Tables opened: {len(values['tables'])}.")
+    def save(self) -> Outcome:
+        for slug in self.cleaned_data["tables"]:
+            games.change_table(self.actor, slug, _opened, reason=self.cleaned_data["reason"])
+        return Outcome(f"Tables opened: {len(self.cleaned_data['tables'])}.")
 
 
-class RevealSeed(Justified):
+class RevealSeed(ActionForm):
     slug, label = "reveal", "Reveal seed"
     explanation = (
         "Retires the table's server seed and makes it public. A round that has a bet finishes first."
     )
 
     @classmethod
-    def obstacle(cls, target: Any) -> str | None:
-        return None if target.mode == "live" else "A solo table deals from each player's own seed."
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return None if instance.mode == "live" else "A solo table deals from each player's own seed."
 
-    def run(self, **values: Any) -> Done:
-        return revealed(games.rotate_table_seed(self.actor, self.target.slug, **values))
-
-
-def _range(limit: Limit | None) -> str:
-    return f"{in_units(limit.min)} to {in_units(limit.max)}" if limit else "Not offered"
+    def save(self) -> Outcome:
+        return reveal_outcome(games.rotate_table_seed(self.actor, self.instance.slug, **self.cleaned_data))
 
 
+def _range(config: TableConfig, bet: str = "ante") -> str:
+    if limit := config.limits.get(bet):
+        return f"{format_money(limit.min, config.currency)} to {format_money(limit.max, config.currency)}"
+    return "Not offered"
+
+
+@admin.display(description="Phase")
 def _phase(table: Any) -> str:
     return display.badge(table.phase) if table.mode == "live" else NOTHING
 
 
+@admin.display(description="Seated", ordering="seated")
 def _seats(table: Any) -> str:
     return f"{table.seated} of {table.settings.seat_count}" if table.mode == "live" else NOTHING
 
 
-class Tables(Listing):
+class TableAdmin(ReadOnlyAdmin):
     slug, title, noun = "tables", "Tables", "Table"
-    columns = (
-        Column("name"),
-        Column("ruleset", display.ruleset_link, "Rule set"),
-        Column("mode", display.words),
-        Column("settings.limits", lambda limits: _range(limits["ante"]), "Ante"),
-        Column("status", display.badge),
-        Column("", _phase, "Phase"),
-        Column("", _seats, "Seated"),
+    list_display = (
+        "name",
+        column("ruleset", display.ruleset_link, "Rule set"),
+        column("mode", display.words),
+        column("settings", _range, "Ante"),
+        column("status", display.badge),
+        _phase,
+        _seats,
     )
-    order = "slug"
-    filters = {"status": ("open", "closed"), "mode": ("live", "solo")}
-    scopes = {"table": Scope("slug")}
-    list_actions = (AddTable, OpenSeveral, CloseAll)
-    row_actions = (EditTable, RevealSeed, Open, Close)
+    ordering = ("slug",)
+    list_filter = ("status", "mode")
+    search_fields = ("name", "slug")
+    list_forms = (AddTable, OpenSeveral, CloseAll)
+    object_forms = (EditTable, RevealSeed, Open, Close)
 
-    def complete(self, rows: Sequence[Any]) -> None:
+    def prefetch(self, rows: Sequence[Any]) -> None:
         for table in rows:
             table.settings = codec.from_json(TableConfig, table.config)
+            table.currency = table.settings.currency
 
-    def name_of(self, row: Any) -> str:
+    def get_title(self, row: Any) -> str:
         return str(row.name)
 
-    def page(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+    def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         histories = {"hands": "Hands", "events": "Events", "seeds": "Seeds", "staff-actions": "Staff actions"}
         return {
             "badge": display.badge(row.status),
@@ -156,28 +164,26 @@ class Tables(Listing):
             "panels": [
                 *_settings(row.settings),
                 *([_seated(row)] if row.mode == "live" else []),
-                listing_of(HandSummary).excerpt("Latest hands", without=["Table"], table=row.slug),
-                listing_of(StaffAction).excerpt("Staff actions", 5, without=["Subject"], table=row.slug),
+                preview(HandSummary, request, "Latest hands", without=["Table"], table=row.slug),
+                preview(StaffAction, request, "Staff actions", 5, without=["Subject"], table=row.slug),
             ],
         }
 
 
 def _settings(config: TableConfig) -> list[Panel]:
-    rules = rulesets.get(config.ruleset)
+    rules, amount = rulesets.get(config.ruleset), partial(format_money, currency=config.currency)
     general = [
         ("Short name", display.code(config.slug)),
         ("Rule set", display.ruleset_link(config.ruleset)),
         ("Mode", display.words(config.mode)),
         ("Advice", display.yes_or_no(config.advice)),
     ]
-    money = [
-        (bet.label, _range(config.limits.get(bet.name))) for bet in rules.bets if bet.kind in ("ante", "side")
-    ]
-    money.append(("Payout cap", in_units(config.max_payout) if config.max_payout else "None"))
+    money = [(bet.label, _range(config, bet.name)) for bet in rules.bets if bet.kind in ("ante", "side")]
+    money.append(("Payout cap", amount(config.max_payout) if config.max_payout else "None"))
     if config.min_bank:
         general.append(("Spots a player", str(config.max_spots)))
-        money.append(("Minimum bank", in_units(config.min_bank)))
-        money += [(f"Rake from {in_units(step.start)}", in_units(step.rake)) for step in config.rake]
+        money.append(("Minimum bank", amount(config.min_bank)))
+        money += [(f"Rake from {amount(step.start)}", amount(step.rake)) for step in config.rake]
     panels = [Panel("Table", general, half=True), Panel(f"Limits, {config.currency}", money, half=True)]
     if config.mode == "solo":
         general.append(("Between deals", f"{config.min_cycle:g} s"))

@@ -4,10 +4,12 @@ import html
 import re
 from html.parser import HTMLParser
 
+from django.contrib import admin
 from django.test import Client
 
 from casino.accounts.actors import CONSOLE
 from casino.accounts.models import StaffAction
+from casino.backoffice.menu import MENU
 from casino.operations import access
 from tests.support.api import PASSWORD
 
@@ -34,6 +36,10 @@ class _Fields(HTMLParser):
 def text_of(response):
     content = response.content.decode().partition("<main")[2]
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", content)).split())
+
+
+def model_admins():
+    return [admin.site.get_model_admin(model) for section in MENU.values() for model in section]
 
 
 def last_action():

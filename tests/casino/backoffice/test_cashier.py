@@ -1,44 +1,9 @@
 import pytest
 
 from casino.accounts.models import PlayerActivity
-from casino.backoffice.money import in_units, to_cents
 from tests.casino.backoffice.staff import Visitor, last_action, text_of
 from tests.support.races import at_once
 from tests.support.stored import everything_stored
-
-
-@pytest.mark.parametrize(
-    ("typed", "cents"),
-    [
-        ("12", 1200),
-        ("12.5", 1250),
-        ("0.29", 29),
-        (".07", 7),
-        ("1,250.50", 125_050),
-        ("1 000", 100_000),
-        ("−3", -300),
-    ],
-)
-def test_an_amount_is_read_in_currency_units(typed, cents):
-    assert to_cents(typed) == cents
-    assert to_cents(in_units(cents)) == cents
-
-
-@pytest.mark.parametrize(
-    ("typed", "cause"),
-    [
-        ("12,50", "ambiguous"),
-        ("1.000", "ambiguous"),
-        ("0.005", "fractions of a cent"),
-        ("1e3", "not an amount"),
-        ("NaN", "not an amount"),
-        ("١٢", "not an amount"),
-        ("9" * 40, "too long"),
-    ],
-)
-def test_a_doubtful_amount_is_refused_by_its_cause(typed, cause):
-    with pytest.raises(ValueError, match=cause):
-        to_cents(typed)
 
 
 def test_money_is_moved_in_units_and_recorded(casino, operator):

@@ -1,18 +1,21 @@
 import io
 import zipfile
 from datetime import date
+from functools import partial
 
 import pytest
 
-from casino.backoffice.money import in_units
 from casino.backoffice.pages.chart import takings_chart
 from casino.backoffice.pages.reports import REPORTS
 from casino.compliance.export import job
 from casino.compliance.models import Export
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
+from casino.core.money import format_money
 from tests.casino.backoffice.staff import logged_in
 from tests.support.api import GRANT, own_seat
+
+in_units = partial(format_money, currency="FUN")
 
 
 def test_the_dashboard_shows_todays_play_and_what_needs_attention(casino, operator, clock):
@@ -40,7 +43,7 @@ def test_bars_are_in_proportion_and_a_loss_hangs_below_the_axis():
         days[0]: {"turnover": 80_000, "revenue": 20_000},
         days[1]: {"turnover": 40_000, "revenue": -20_000},
     }
-    chart = takings_chart(days, takings)
+    chart = takings_chart(days, takings, "FUN")
     axis = next(line["y"] for line in chart["lines"] if line["text"] == "0")
     tallest, *_, loss = chart["bars"]
     assert [bar["height"] / tallest["height"] for bar in chart["bars"]] == pytest.approx(
@@ -86,7 +89,7 @@ def test_an_export_is_asked_for_waited_for_and_downloaded(casino):
     player.play()
     assert "being made" in officer.submit("exports/-/add/", format="csv", player=player.username)
     page = f"exports/{Export.objects.get(player=player.id).id}/"
-    assert officer.get(f"/admin/{page}download/").status_code == 400
+    assert officer.get(f"/admin/{page}download/").status_code == 409
     job.run_pending()
     assert casino.public.get("/public-key")["public_key"] in officer.read(page)
     assert (

@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -6,14 +7,18 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from casino.backoffice.display import SHORT_ID_LENGTH
-from casino.backoffice.listing import Listing
+from casino.backoffice.model_admin import HistoryAdmin, ReadOnlyAdmin
 from casino.journal import sequencer
 from tests.casino.backoffice.floor import busy_floor
-from tests.casino.backoffice.staff import logged_in, text_of
+from tests.casino.backoffice.staff import logged_in, model_admins, text_of
 
 
-def listings():
-    return [item for items in admin.site.menu.values() for item in items if isinstance(item, Listing)]
+def filter_names(model_admin):
+    return [getattr(each, "parameter_name", each) for each in model_admin.list_filter]
+
+
+def test_djangos_own_checks_pass():
+    assert admin.site.check(None) == []
 
 
 def test_queries_do_not_grow_with_the_rows_on_a_page(casino, clock):
@@ -22,7 +27,7 @@ def test_queries_do_not_grow_with_the_rows_on_a_page(casino, clock):
         "",
         f"players/{floor.player.id}/",
         "players/?q=player",
-        *(f"{each.slug}/" for each in listings()),
+        *(f"{each.slug}/" for each in model_admins()),
     ]
 
     def counts():
@@ -50,16 +55,25 @@ def test_queries_do_not_grow_with_the_rows_on_a_page(casino, clock):
 
 def test_paging_gives_every_row_once(casino, clock, monkeypatch):
     floor, operator = busy_floor(casino, clock), logged_in("operator")
-    by_player = [f"{each.slug}/?player={floor.player.id}" for each in listings() if "player" in each.scopes]
-    for path in [*(f"{each.slug}/" for each in listings()), *by_player, "transfers/?kind=deposit"]:
-        monkeypatch.setattr(Listing, "list_per_page", 10_000)
-        whole = [row.pk for row in operator.open(path).context_data["cl"].result_list]
-        monkeypatch.setattr(Listing, "list_per_page", len(whole) // 3 + 1)
+
+    def page_of(address, size):
+        for base in (ReadOnlyAdmin, HistoryAdmin):
+            monkeypatch.setattr(base, "list_per_page", size)
+        return operator.open(address)
+
+    by_player = [
+        f"{each.slug}/?player={floor.player.id}" for each in model_admins() if "player" in filter_names(each)
+    ]
+    for path in [*(f"{each.slug}/" for each in model_admins()), *by_player, "transfers/?kind=deposit"]:
+        whole = [row.pk for row in page_of(path, 10_000).context_data["cl"].result_list]
         paged, address = [], path
         while address:
-            page = operator.open(address).context_data["cl"]
-            paged += [row.pk for row in page.result_list]
-            address = page.next_page and path.partition("?")[0] + page.next_page
+            page = page_of(address, len(whole) // 3 + 1)
+            paged += [row.pk for row in page.context_data["cl"].result_list]
+            following = re.search(
+                r'href="([^"]+)" rel="next"|this-page">\d+</span>\s*<a href="([^"]+)"', page.text
+            )
+            address = following and path.partition("?")[0] + html.unescape(following[1] or following[2])
         assert whole and paged == whole, path
 
 
@@ -85,14 +99,28 @@ def test_the_search_box_finds_what_is_pasted_into_it(casino, operator):
 
 def test_a_list_cannot_be_filtered_by_a_column_that_it_does_not_show(casino, operator):
     name = casino.register().username
-    assert name in operator.read("players/?password__startswith=nothing&o=9&_popup=1")
+    assert name in operator.read("players/?o=9&_popup=1")
+    for section in ("players", "staff"):
+        assert operator.get(f"/admin/{section}/?password__startswith=a").status_code == 400
+
+
+def test_no_list_of_history_counts_or_skips_rows(casino, clock, monkeypatch):
+    _, operator = busy_floor(casino, clock), logged_in("operator")
+    monkeypatch.setattr(HistoryAdmin, "list_per_page", 1)
+    for each in model_admins():
+        if isinstance(each, HistoryAdmin):
+            with CaptureQueriesContext(connection) as queries:
+                first = operator.open(f"{each.slug}/?all=").context_data["cl"]
+                operator.open(f"{each.slug}/?p={first.result_list[0].pk}")
+            assert len(first.result_list) == 1
+            assert not [query for query in queries if re.search(r"COUNT\(|OFFSET", query["sql"])], each.slug
 
 
 @pytest.mark.parametrize("value", ["\x00", "x" * 300, "9" * 30, "'<b>"])
 def test_a_strange_address_never_fails(operator, value):
-    for each in listings():
-        for name in ("q", "after", *each.scopes, *each.filters):
-            assert operator.get(f"/admin/{each.slug}/", {name: value}).status_code in (200, 400, 404), (
+    for each in model_admins():
+        for name in ("q", "p", "o", "all", *filter_names(each)):
+            assert operator.get(f"/admin/{each.slug}/", {name: value}).status_code in (200, 302, 400, 404), (
                 each.slug,
                 name,
             )

@@ -15,7 +15,7 @@ from django.urls import URLResolver
 from casino.accounts.models import StaffAction, User
 from casino.api.routes import ROUTES
 from tests.casino.backoffice.floor import MARKUP, busy_floor, cards_in, secrets
-from tests.casino.backoffice.staff import Visitor, logged_in
+from tests.casino.backoffice.staff import Visitor, logged_in, model_admins
 from tests.support.api import BORN, Caller
 from tests.support.in_process import new_key
 from tests.support.stored import everything_stored
@@ -135,8 +135,7 @@ def keys_of(section, floor):
     }
     if section in chosen:
         return chosen[section]
-    listings = [item for items in admin.site.menu.values() for item in items]
-    rows = next(item for item in listings if item.slug == section).rows()
+    rows = next(each for each in model_admins() if each.slug == section).get_queryset(None)
     # One of each kind, and the latest, since the hands in play are the latest.
     kinds = {getattr(row, "type", getattr(row, "kind", None)): str(row.pk) for row in rows.order_by("pk")}
     assert kinds, f"The floor has no {section}."

@@ -45,7 +45,10 @@ class Excluded(Restricted):
 
 @dataclass(eq=False)
 class LimitReached(Restricted):
-    """`needed` is the deposit, or the most that the bet could lose. `available` is what the limit has left."""
+    """`needed` is the deposit, or the most that the bet could lose. `available` is what the limit has left.
+
+    `resets_at` is when it would fit, if nothing else moves; None if waiting would not help.
+    """
 
     code = "limit_reached"
 
@@ -54,6 +57,7 @@ class LimitReached(Restricted):
     limit: int
     needed: int
     available: int
+    resets_at: datetime | None
 
     def __str__(self) -> str:
         what = "This deposit is" if self.kind == "deposit" else "This bet could lose"

@@ -8,9 +8,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from django.db import connection
+from django.db.models import Exists, OuterRef
 
-from wallet.errors import Excluded, InsufficientFunds, LimitReached, Suspended, WalletRefusal
+from wallet.errors import Excluded, InsufficientFunds, LimitReached, Suspended
 from wallet.limits import PERIODS, Kind, Limits, Period, Slot
+from wallet.models import Entry
 
 
 class Totals(NamedTuple):
@@ -63,11 +65,9 @@ class Purse:
         return self.excluded_until is not None and self.now < self.excluded_until
 
     def allows(self, extra: int) -> bool:
-        try:
-            self.check_risk(extra_held=extra, extra_exposure=extra)
-        except WalletRefusal:
-            return False
-        return True
+        """Return whether `check_risk` would let the owner hold and risk `extra` more."""
+        limited = any(kind != "deposit" and extra > left for (kind, _), left in self.remaining().items())
+        return not (self.excluded or self.suspended or limited or extra > self.available)
 
     def check_risk(self, *, extra_held: int, extra_exposure: int) -> None:
         """Limits count the most that every open bet could lose, so that no raise is refused later."""
@@ -88,7 +88,9 @@ class Purse:
     def check_limits(self, kinds: Sequence[Kind], amount: int) -> None:
         for (kind, period), left in self.remaining().items():
             if kind in kinds and amount > left:
-                raise LimitReached(kind, period, self.limits.in_force()[kind, period], amount, max(left, 0))
+                limit = self.limits.in_force()[kind, period]
+                resets_at = self._when_it_fits(kind, period, room=limit - amount)
+                raise LimitReached(kind, period, limit, amount, max(left, 0), resets_at)
 
     def remaining(self) -> dict[Slot, int]:
         """What is left under each limit in force; negative if it is already passed."""
@@ -115,6 +117,24 @@ class Purse:
                 " entry_count = %s, last_entry_at = %s, holds = %s WHERE owner = %s",
                 [*self.totals, self.held, self.entry_count, last_entry_at, holds, self.owner],
             )
+
+    def _when_it_fits(self, kind: Kind, period: Period, *, room: int) -> datetime | None:
+        """Return when enough will have left the rolling period for at most `room` of the limit to be used."""
+        if kind != "deposit":
+            room -= sum(hold.exposure for hold in self.holds.values())
+        if room < 0:
+            return None
+        total = {"loss": "lost", "wager": "wagered", "deposit": "deposited"}[kind]
+        entries = Entry.objects.filter(account=self.owner)
+        # A hand's stakes and returns leave the period together, so only the last of them counts.
+        later = entries.filter(at=OuterRef("at"), number__gt=OuterRef("number"))
+        enough = entries.filter(
+            ~Exists(later),
+            at__gte=self.now - PERIODS[period],
+            **{f"{total}__gte": getattr(self.totals, total) - room},
+        )
+        at = enough.order_by("at").values_list("at", flat=True).first()
+        return at and at + PERIODS[period]
 
     @cached_property
     def _totals_at_period_starts(self) -> dict[Period, Totals]:

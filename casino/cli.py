@@ -1,5 +1,6 @@
 """The `casino` command. Exit status: 0 success, 1 a check failed, 2 bad usage or configuration."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -20,6 +21,9 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As on standard error: a character that the terminal lacks is printed as its escape.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _run(["casino", *sys.argv[1:]])
         sys.stdout.flush()

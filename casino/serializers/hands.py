@@ -10,13 +10,17 @@ from casino.accounts.names import usernames
 from games import rulesets, visibility
 from games.engine import ranking
 from games.engine.hand_state import Decision, Hand, HandStatus, HoleCards, Spot
+from games.engine.reasons import Reason, reasons_for
 from games.engine.rules import Action, StreetName
 from games.engine.settlement import Result
 from games.visibility import SeenHand
 
 
 class HandSeat(TypedDict):
-    """A card that you may not see is null. `actions` is what you can do now. A `blind` spot makes no decisions."""
+    """A card that you may not see is null. `actions` is what you can do now. A `blind` spot makes no decisions.
+
+    Once the hand is settled or void, `reasons` says why each bet returned what it did.
+    """
 
     seat: int
     player: str
@@ -28,6 +32,7 @@ class HandSeat(TypedDict):
     actions: Sequence[Action]
     decisions: Sequence[Decision]
     result: Result | None
+    reasons: dict[str, Reason] | None
 
 
 class HandFairness(TypedDict):
@@ -88,6 +93,7 @@ def serialize_stored_hands(hands: Sequence[Hand], viewer: str | None) -> list[Ha
 def serialize_hand(seen: SeenHand) -> HandDetails:
     hand, deal = seen.hand, seen.hand.deal
     names = usernames(hand.players)
+    reasons = reasons_for(rulesets.get(deal.ruleset), hand)
     data = HandDetails(
         id=hand.id,
         table=deal.table,
@@ -103,7 +109,7 @@ def serialize_hand(seen: SeenHand) -> HandDetails:
         board=hand.board,
         dealer=hand.dealer,
         dealer_result=_dealer_result(hand) if hand.status == "settled" else None,
-        seats=[_seat(seen, spot, names) for spot in hand.spots],
+        seats=[_seat(seen, spot, names, reasons.get(spot.seat)) for spot in hand.spots],
         fairness=_fairness(seen),
     )
     if bank := deal.bank:
@@ -115,7 +121,9 @@ def serialize_hand(seen: SeenHand) -> HandDetails:
     return data
 
 
-def _seat(seen: SeenHand, spot: Spot, names: Mapping[str, str]) -> HandSeat:
+def _seat(
+    seen: SeenHand, spot: Spot, names: Mapping[str, str], reasons: dict[str, Reason] | None
+) -> HandSeat:
     is_own = spot is seen.hand.own_spot(seen.viewer)
     return HandSeat(
         seat=spot.seat,
@@ -128,6 +136,7 @@ def _seat(seen: SeenHand, spot: Spot, names: Mapping[str, str]) -> HandSeat:
         actions=seen.actions if is_own else (),
         decisions=spot.decisions,
         result=spot.result,
+        reasons=reasons,
     )
 
 

@@ -7,10 +7,10 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from games.engine.paytables import parse_odds
+from games.engine.odds import parse_odds
 from games.engine.ranking import CATEGORIES
 from games.engine.rules import BOARD_SIZE, MULTIPLE_OF, Action, RuleSet, Street, dearest_showdown
-from games.engine.settlement import showdown
+from games.engine.settlement import Ruling, showdown
 
 # The raises that a player has placed: each bet's name and its multiple of the Ante.
 Raises = frozenset[tuple[str, int]]
@@ -50,7 +50,7 @@ class Game:
         self._opening_bets = dict.fromkeys(rules.bet_names("ante", "matching"), 1)
         self._unit_nets = {
             bet.name: [
-                [_net(*showdown(rules, bet, category, *ending)) for ending in ENDINGS]
+                [_net(showdown(rules, bet, category, *ending)) for ending in ENDINGS]
                 for category in CATEGORIES
             ]
             for bet in rules.bets
@@ -112,5 +112,5 @@ class Game:
         return self._scaled[raises]
 
 
-def _net(outcome: str, odds: str | None) -> Fraction:
-    return Fraction(-1) if outcome == "lose" else parse_odds(odds) if odds else Fraction(0)
+def _net(ruling: Ruling) -> Fraction:
+    return parse_odds(ruling.odds) if ruling.odds else Fraction(-1 if ruling.outcome == "lose" else 0)

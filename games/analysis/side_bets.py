@@ -12,7 +12,8 @@ from games.analysis.boards import Boards, river_examples
 from games.analysis.masks import CATEGORY_SHIFT, cards_of, scores
 from games.analysis.showdowns import seven_card_counts
 from games.engine.cards import CARDS, RANKS, SUITS
-from games.engine.paytables import JUDGES, Cards, JudgeName, parse_odds
+from games.engine.odds import parse_odds
+from games.engine.paytables import JUDGES, Cards, JudgeName
 from games.engine.rules import RuleSet
 
 # Hole cards, board and dealer's cards, and the number of deals that they stand for.
@@ -30,7 +31,7 @@ def price_side_bets(rules: RuleSet, boards: Boards) -> dict[str, tuple[float, fl
             by_lines[tuple(JUDGES[bet.judge].lines_made(hole, board, dealer))] += deals
         mean = square = Fraction()
         for lines, deals in by_lines.items():
-            odds = rules.odds(bet, lines)
+            odds, _ = rules.price(bet, lines)
             net, chance = parse_odds(odds) if odds else -1, Fraction(deals, by_lines.total())
             mean += chance * net
             square += chance * net * net

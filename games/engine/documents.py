@@ -15,6 +15,14 @@ MAX_DOCUMENT_BYTES = 64 * 1024
 MAX_DEPTH = 32
 
 _UNKNOWN_FIELD = ("extra_forbidden", "unexpected_keyword_argument")
+_SLUG = r"^[a-z0-9][a-z0-9_-]{0,63}$"
+_SERVER_SEED = r"^[0-9a-f]{64}$"
+_ONE_LINE = r"^[^\x00-\x1f\x7f]+$"
+_PATTERNS_IN_WORDS = {
+    _SLUG: "Use 1 to 64 of a to z, digits, - and _, starting with a letter or digit",
+    _SERVER_SEED: "Use 64 hex digits, in lower case",
+    _ONE_LINE: "Use one line of text, without tabs or control characters",
+}
 
 
 class Document(BaseModel):
@@ -26,11 +34,11 @@ class Document(BaseModel):
 D = TypeVar("D", bound=Document)
 
 Cents = Annotated[int, Field(ge=0, le=MAX_STAKE)]
-Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")]
+Slug = Annotated[str, Field(pattern=_SLUG)]
 ClientSeed = Annotated[
     str, Field(min_length=1, max_length=MAX_CLIENT_SEED_LENGTH), AfterValidator(check_client_seed)
 ]
-ServerSeed = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+ServerSeed = Annotated[str, Field(pattern=_SERVER_SEED)]
 Nonce = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -53,7 +61,7 @@ class RuleSetChanges(Document):
 
     slug: Slug
     based_on: Slug
-    name: Annotated[str, Field(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f]+$")] | None = None
+    name: Annotated[str, Field(min_length=1, max_length=80, pattern=_ONE_LINE)] | None = None
     paytables: dict[str, dict[str, str | None]] = {}
 
 
@@ -80,7 +88,10 @@ def _check_json(data: bytes) -> None:
     except UnicodeDecodeError:
         raise Invalid("body", "The text is not valid UTF-8.") from None
     except json.JSONDecodeError as error:
-        raise Invalid("body", f"This is not JSON: {error.msg} (character {error.pos + 1}).") from None
+        if b"\0" in data:
+            raise Invalid("body", "This is not JSON: it has zero bytes, as UTF-16 does. Use UTF-8.") from None
+        line = f"line {error.lineno}, " if error.lineno > 1 else ""
+        raise Invalid("body", f"This is not JSON: {error.msg} ({line}character {error.colno}).") from None
     except ValueError:
         raise Invalid("body", "A number has too many digits.") from None
     if _is_too_deep(value):
@@ -118,6 +129,7 @@ def problems_by_field(error: ValidationError) -> dict[str, list[str]]:
     for problem in error.errors(include_url=False, include_input=False):
         field = ".".join(str(part)[:64] for part in problem["loc"]) or "body"
         message = "Unknown field" if problem["type"] in _UNKNOWN_FIELD else problem["msg"]
+        message = _PATTERNS_IN_WORDS.get(problem.get("ctx", {}).get("pattern", ""), message)
         problems.setdefault(field, []).append(message.removeprefix("Value error, ").rstrip(".") + ".")
     return problems
 

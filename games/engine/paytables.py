@@ -1,33 +1,15 @@
-"""Odds, and which paytable lines a hand makes."""
+"""Which paytable lines a hand makes."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import lru_cache
 from typing import Literal
 
 from games.engine import ranking
 from games.engine.cards import Card
-
-MAX_ODDS = 1_000_000
+from games.engine.odds import parse_odds as parse_odds
 
 JudgeName = Literal["best_hand", "flop_hand", "hole_bonus", "hole_pocket"]
 Cards = Sequence[Card]
-
-
-@lru_cache(maxsize=1024)
-def parse_odds(text: str) -> Fraction:
-    """Read `3:2` or `500:1`, or raise ValueError."""
-    match = re.fullmatch(r"([0-9]{1,7}):([0-9]{1,7})", text)
-    if not match or not all(1 <= int(side) <= MAX_ODDS for side in match.groups()):
-        raise ValueError(f"odds are two whole numbers from 1 to {MAX_ODDS:,}, such as 3:2, not {text[:20]!r}")
-    return Fraction(int(match[1]), int(match[2]))
-
-
-def winnings(stake: int, odds: str) -> int:
-    ratio = parse_odds(odds)
-    return stake * ratio.numerator // ratio.denominator
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,16 @@ def category(hand_score: int) -> str:
     return CATEGORIES[hand_score >> 20]
 
 
+def five_ranks(hand_score: int) -> list[str]:
+    """The ranks of the five cards, most significant first."""
+    return [RANKS[(hand_score >> shift & 15) - 2] for shift in (16, 12, 8, 4, 0)]
+
+
+def first_kicker(hand_score: int) -> int:
+    """The place among the five of the first card that is no part of the category; 5 if all are."""
+    return {_HIGH: 1, _PAIR: 2, _TRIPS: 3, _TWO_PAIR: 4, _QUADS: 4}.get(hand_score >> 20, 5)
+
+
 def lowest_score(category_name: str, rank: str) -> int:
     """The score that a hand reaches if it is at least this category, led by at least this rank."""
     return CATEGORIES.index(category_name) << 20 | (RANKS.index(rank) + 2) << 16

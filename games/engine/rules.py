@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from games.engine import ranking
 from games.engine.cards import MAX_SEATS, RANKS
 from games.engine.errors import Invalid
-from games.engine.paytables import JUDGES, JudgeName, parse_odds
+from games.engine.odds import parse_odds, read_odds
+from games.engine.paytables import JUDGES, JudgeName
 
 StreetName = Literal["preflop", "flop", "turn", "river"]
 Action = Literal["check", "fold", "bet_1x", "bet_2x", "bet_3x", "bet_4x"]
@@ -16,6 +17,8 @@ BOARD_SIZE: dict[StreetName, int] = {"preflop": 0, "flop": 3, "turn": 4, "river"
 RAISES: dict[int, Action] = {1: "bet_1x", 2: "bet_2x", 3: "bet_3x", 4: "bet_4x"}
 MULTIPLE_OF = {action: multiple for multiple, action in RAISES.items()}
 MAX_BETS = 16
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,10 @@ class RuleSet:
     def __post_init__(self) -> None:
         _check_bets(self)
         _check_streets(self)
-        _check_paytables(self, self.paytables)
+        _check_lines(self, self.paytables)
+        for name, lines in self.paytables.items():
+            for line, odds in lines.items():
+                _read(parse_odds, odds, f"paytables.{name}.{line}")
 
     def bet_names(self, *kinds: str) -> list[str]:
         return [bet.name for bet in self.bets if bet.kind in kinds]
@@ -99,21 +105,30 @@ class RuleSet:
     def streets_after(self, name: StreetName) -> tuple[Street, ...]:
         return self.streets[self.streets.index(self.street(name)) + 1 :]
 
-    def odds(self, bet: Bet, lines_made: Iterable[str]) -> str | None:
+    def lines(self, bet: Bet) -> dict[str, str]:
+        """The bet's paytable, from its best line down."""
         paytable = self.paytables.get(bet.name, {})
-        return next((paytable[line] for line in lines_made if line in paytable), bet.pays)
+        labels = JUDGES[bet.judge].labels if bet.judge else {}
+        return {line: paytable[line] for line in labels if line in paytable}
+
+    def price(self, bet: Bet, lines_made: Iterable[str]) -> tuple[str | None, str | None]:
+        """The odds that the bet pays on a hand, and the paytable line that gives them, if there is one."""
+        paytable = self.paytables.get(bet.name, {})
+        return next(((paytable[line], line) for line in lines_made if line in paytable), (bet.pays, None))
 
     def with_paytables(
         self, slug: str, changes: Mapping[str, Mapping[str, str | None]], name: str | None = None
     ) -> "RuleSet":
         """A new rule set: lines that are left out are inherited, and None removes one."""
-        _check_paytables(self, changes)
+        _check_lines(self, changes)
         paytables = {}
         for bet in self.bets:
             if bet.judge:
                 lines = {**self.paytables.get(bet.name, {}), **changes.get(bet.name, {})}
                 paytables[bet.name] = {
-                    line: odds for line in JUDGES[bet.judge].labels if (odds := lines.get(line))
+                    line: _read(read_odds, odds, f"paytables.{bet.name}.{line}")
+                    for line in JUDGES[bet.judge].labels
+                    if (odds := lines.get(line)) is not None
                 }
         return replace(self, slug=slug, name=name or self.name, paytables=paytables, based_on=self.slug)
 
@@ -153,7 +168,7 @@ def _check_bets(rules: RuleSet) -> None:
         if bet.judge not in judges:
             raise Invalid("bets", f"The {bet.kind} bet {bet.name!r} cannot be judged by {bet.judge!r}.")
         if bet.pays is not None:
-            _check_odds(f"bets.{bet.name}", bet.pays)
+            _read(parse_odds, bet.pays, f"bets.{bet.name}")
     qualifier = rules.qualifier
     if qualifier and (qualifier.category not in ranking.CATEGORIES or qualifier.rank not in tuple(RANKS)):
         raise Invalid("qualifier", "A qualifier is a category and a rank, such as `pair` and `4`.")
@@ -178,7 +193,7 @@ def _are_multiples(raises: tuple[int, ...]) -> bool:
     return len(RAISES.keys() & raises) == len(raises)
 
 
-def _check_paytables(rules: RuleSet, paytables: Mapping[str, Mapping[str, str | None]]) -> None:
+def _check_lines(rules: RuleSet, paytables: Mapping[str, Collection[str]]) -> None:
     judges = {bet.name: JUDGES[bet.judge] for bet in rules.bets if bet.judge}
     for name, lines in paytables.items():
         if name not in judges:
@@ -186,16 +201,14 @@ def _check_paytables(rules: RuleSet, paytables: Mapping[str, Mapping[str, str | 
             raise Invalid(
                 f"paytables.{name}", f"{name!r} is not a bet with a paytable. This game has: {known}."
             )
-        for line, odds in lines.items():
+        for line in lines:
             if line not in judges[name].labels:
                 known = ", ".join(judges[name].labels)
                 raise Invalid(f"paytables.{name}.{line}", f"{line!r} is not a hand of {name}. Use: {known}.")
-            if odds is not None:
-                _check_odds(f"paytables.{name}.{line}", odds)
 
 
-def _check_odds(where: str, odds: str) -> None:
+def _read(reader: Callable[[str], T], odds: str, where: str) -> T:
     try:
-        parse_odds(odds)
+        return reader(odds)
     except ValueError as error:
         raise Invalid(where, f"{where}: {error}.") from None

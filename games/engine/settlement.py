@@ -2,14 +2,34 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from games.engine import ranking
 from games.engine.cards import Card, Deck, board_cards, dealer_cards, seat_cards
-from games.engine.paytables import JUDGES, category_lines, winnings
+from games.engine.odds import winnings
+from games.engine.paytables import JUDGES, Cards, category_lines
 from games.engine.rules import Bet, RuleSet
 
 Outcome = Literal["win", "push", "lose", "no_action"]
+Cause = Literal[
+    "higher_hand",
+    "lower_hand",
+    "tie",
+    "dealer_not_qualified",
+    "below_paytable",
+    "on_paytable",
+    "not_on_paytable",
+    "folded",
+]
+
+
+class Ruling(NamedTuple):
+    """How a bet ends, before any cap or short bank. Only a win has `odds`."""
+
+    outcome: Outcome
+    cause: Cause
+    odds: str | None = None
+    line: str | None = None
 
 
 @dataclass(frozen=True)
@@ -78,11 +98,11 @@ def settle(
     """Settle every seat of a round."""
     board, dealer = board_cards(deck), dealer_cards(deck)
     by_seat = {
-        seat: settle_spot(rules, position, seat_cards(deck, seat), board, dealer)
+        seat: apply_cap(
+            rules, settle_spot(rules, position, seat_cards(deck, seat), board, dealer), max_payout
+        )
         for seat, position in positions.items()
     }
-    if max_payout is not None:
-        by_seat = {seat: _cap(rules, bets, max_payout) for seat, bets in by_seat.items()}
     rake = 0
     if bank:
         total_bet = sum(sum(position.bets.values()) for position in positions.values())
@@ -94,49 +114,60 @@ def settle(
     return results, BankResult(rake=rake, net=-rake - sum(result.net for result in results.values()))
 
 
-def settle_spot(
-    rules: RuleSet, position: Position, hole: Sequence[Card], board: Sequence[Card], dealer: Sequence[Card]
-) -> BetResults:
+def settle_spot(rules: RuleSet, position: Position, hole: Cards, board: Cards, dealer: Cards) -> BetResults:
     """One spot's bets, before any cap or short bank."""
+    return pay(position.bets, rule_on(rules, position, hole, board, dealer))
+
+
+def rule_on(
+    rules: RuleSet, position: Position, hole: Cards, board: Cards, dealer: Cards
+) -> dict[str, Ruling]:
+    """How each of one spot's bets ends, in the rule set's order."""
     player_score, dealer_score = ranking.score([*hole, *board]), ranking.score([*dealer, *board])
     qualified = rules.qualifier is None or dealer_score >= rules.qualifier.score
-    results = {}
-    for bet in rules.bets:
-        if bet.name not in position.bets:
-            continue
-        outcome: Outcome
+
+    def rule(bet: Bet) -> Ruling:
         if bet.kind == "side" and bet.judge:
-            odds = rules.odds(bet, JUDGES[bet.judge].lines_made(hole, board, dealer))
-            outcome = "win" if odds else "lose"
-        elif position.folded:
-            outcome, odds = "lose", None
-        else:
-            outcome, odds = showdown(
-                rules, bet, ranking.category(player_score), player_score - dealer_score, qualified
-            )
-        stake = position.bets[bet.name]
-        returned = 0 if outcome == "lose" else stake + (winnings(stake, odds) if odds else 0)
-        results[bet.name] = BetResult(stake, outcome, returned)
-    return results
+            odds, line = rules.price(bet, JUDGES[bet.judge].lines_made(hole, board, dealer))
+            return Ruling("win", "on_paytable", odds, line) if odds else Ruling("lose", "not_on_paytable")
+        if position.folded:
+            return Ruling("lose", "folded")
+        return showdown(rules, bet, ranking.category(player_score), player_score - dealer_score, qualified)
+
+    return {bet.name: rule(bet) for bet in rules.bets if bet.name in position.bets}
 
 
-def showdown(
-    rules: RuleSet, bet: Bet, category: str, lead: int, qualified: bool
-) -> tuple[Outcome, str | None]:
-    """A main bet's outcome, and its odds if it wins. `lead` is positive if the player's hand is higher."""
+def showdown(rules: RuleSet, bet: Bet, category: str, lead: int, qualified: bool) -> Ruling:
+    """How a main bet ends without a fold. `lead` is positive if the player's hand is higher."""
+    cause: Cause = "higher_hand"
     if not qualified and bet.unqualified != "plays":
-        lead = 1 if bet.unqualified == "win" else 0
-    if lead < 0:
-        return "lose", None
-    odds = rules.odds(bet, category_lines(category)) if lead > 0 else None
-    return ("win" if odds else "push"), odds
+        cause = "dealer_not_qualified"
+        if bet.unqualified == "push":
+            return Ruling("push", cause)
+    elif lead <= 0:
+        return Ruling("lose", "lower_hand") if lead else Ruling("push", "tie")
+    odds, line = rules.price(bet, category_lines(category))
+    return Ruling("win", cause, odds, line) if odds else Ruling("push", "below_paytable")
+
+
+def pay(stakes: Mapping[str, int], rulings: Mapping[str, Ruling]) -> BetResults:
+    """What each bet returns when it is paid in full."""
+    results = {}
+    for name, (outcome, _, odds, _) in rulings.items():
+        stake = stakes[name]
+        returned = 0 if outcome == "lose" else stake + (winnings(stake, odds) if odds else 0)
+        results[name] = BetResult(stake, outcome, returned)
+    return results
 
 
 def rake_for(chart: Sequence[RakeStep], total_bet: int) -> int:
     return next((step.rake for step in reversed(chart) if step.start <= total_bet), 0)
 
 
-def _cap(rules: RuleSet, bets: BetResults, max_payout: int) -> BetResults:
+def apply_cap(rules: RuleSet, bets: BetResults, max_payout: int | None) -> BetResults:
+    """Cut one spot's winnings to the Max Payout, which pays the raises, the Ante and then the Blind."""
+    if max_payout is None:
+        return bets
     raises = dict.fromkeys(street.bet for street in rules.streets)
     capped, left = dict(bets), max_payout
     for name in (*raises, *rules.bet_names("ante"), *rules.bet_names("matching")):

@@ -16,7 +16,7 @@ RICH_ANTE = {"flush": 3, "full_house": 4, "four_of_a_kind": 12, "straight_flush"
 RICH = {
     "slug": "rich",
     "based_on": "casino-holdem",
-    "paytables": {"ante": {line: f"{odds}:1" for line, odds in RICH_ANTE.items()}},
+    "paytables": {"ante": {line: f"{odds} to 1" for line, odds in RICH_ANTE.items()}},
 }
 
 
@@ -146,11 +146,18 @@ def test_mistakes_get_one_clear_line(line, complaint):
     [
         ("", "not JSON"),
         (json.dumps({**RICH, "paytable": {}}), "paytable: Unknown field"),
-        (json.dumps({**RICH, "paytables": {"ante": {"flush": "3 to 1"}}}), "paytables.ante.flush: odds are"),
+        (
+            json.dumps({**RICH, "paytables": {"ante": {"flush": "3 for 1"}}}),
+            "ante.flush: '3 for 1' counts the",
+        ),
+        (json.dumps({**RICH, "slug": "Rich"}), "slug: Use 1 to 64 of a to z"),
+        (json.dumps({**RICH, "name": "a\tb"}), "name: Use one line of text"),
+        ('{\n "slug": "rich",\n}', "(line 3, character 1)"),
+        (json.dumps(RICH).encode("utf-16-le").decode(), "as UTF-16 does. Use UTF-8"),
         (json.dumps({**RICH, "paytables": {"ante": {"flash": "3:1"}}}), "'flash' is not a hand of ante"),
         (" " * 70_000, "over 64 KiB"),
     ],
-    ids=["empty", "unknown field", "odds", "unknown line", "too large"],
+    ids=["empty", "unknown field", "odds", "slug", "name", "comma", "no BOM", "unknown line", "too large"],
 )
 def test_a_mistake_in_a_file_names_the_file_and_the_cause(tmp_path, text, complaint):
     (tmp_path / "rules.json").write_text(text)

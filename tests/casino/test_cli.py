@@ -94,3 +94,12 @@ def test_dotenv_is_read_as_editors_save_it_and_the_environment_wins(tmp_path, mo
 def test_a_dotenv_line_that_cannot_be_read_stops_the_start(run, tmp_path):
     (tmp_path / ".env").write_text("\nCASINO_SECRET_KEY: hunter2\n")
     assert the_one_line(run("setup")) == "casino: Line 2 of .env is not NAME=VALUE."
+
+
+def test_a_character_that_the_terminal_lacks_is_printed_as_its_escape(run, tmp_path):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    rules = '{"slug": "cafe", "name": "Café table", "based_on": "casino-holdem"}'
+    (tmp_path / "café.json").write_text(rules, encoding="utf-8")
+    edge = run("edge", "café.json", **ascii_only)
+    assert (edge.returncode, edge.stderr) == (0, "")
+    assert edge.stdout.startswith("Caf\\xe9 table (cafe), optimal play")

@@ -77,7 +77,7 @@ def test_a_removed_line_falls_back_to_the_more_general_one(rules, bet, removed, 
         ({"tips": {}}, "'tips'"),
         ({"play": {"flush": "2:1"}}, "'play'"),
         ({"blind": {"royal": None}}, "'royal'"),
-        *(({"blind": {"flush": odds}}, "blind.flush") for odds in ("0:1", "1:0", "-3:2", "1.5", "", "3:2\n")),
+        *(({"blind": {"flush": odds}}, "blind.flush") for odds in ("0:1", "1:0", "-3:2", "1.5", "")),
     ],
 )
 def test_unknown_bets_unknown_hands_and_bad_odds_are_refused_by_name(changes, named):

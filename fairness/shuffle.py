@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 SCHEME = "hmac-sha256-v1"
+# The same shuffle, with a beacon's line in the combined client seed.
+BEACON_SCHEME = "hmac-sha256-drand-v1"
 ORDERED_DECK = tuple(rank + suit for rank in "23456789TJQKA" for suit in "dhsc")
 MAX_CLIENT_SEED_LENGTH = 64
 
@@ -21,6 +23,11 @@ def commitment(server_seed: str) -> str:
 def combine_client_seeds(round_id: str, client_seeds: Sequence[str]) -> str:
     """The client seed of a live round's deck, from each spot's seed in seat order."""
     return hashlib.sha256("\n".join([round_id, *client_seeds]).encode()).hexdigest()
+
+
+def beacon_line(chain: str, number: int, randomness: str) -> str:
+    """Return what follows the spots' seeds at a table with a beacon."""
+    return f"drand:{chain}:{number}:{randomness}"
 
 
 def check_client_seed(client_seed: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+from fairness.beacon import Chain
 from games.engine.cards import Deck
 from games.engine.rules import RuleSet
 
@@ -22,7 +23,11 @@ class Funds(Protocol):
 
 @dataclass(frozen=True)
 class Facts:
-    """`deck(client_seed, nonce)` shuffles with the table's active seed, whose next nonce is `nonce`."""
+    """`deck(client_seed, nonce)` shuffles with the table's active seed, whose next nonce is `nonce`.
+
+    `beacon_chain(currency)` is the chain that a table may draw from, if any. `beacon_signature(chain, round)` is a
+    round's checked signature, once it has arrived.
+    """
 
     now: datetime
     new_hand_id: str
@@ -31,3 +36,5 @@ class Facts:
     deck: Callable[[str, int], Deck]
     rules: Callable[[str], RuleSet]
     funds: Callable[[str], Funds]
+    beacon_chain: Callable[[str], Chain | None] = lambda currency: None
+    beacon_signature: Callable[[str, int], str | None] = lambda chain, number: None

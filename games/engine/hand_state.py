@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Field
 
 from games.engine.cards import Card
 from games.engine.rules import Action, StreetName
@@ -15,6 +17,21 @@ HoleCards = tuple[Card | None, Card | None]
 FACE_DOWN: HoleCards = (None, None)
 
 
+# Keeps a field out of stored JSON while it is None, so that what was stored without it is written the same.
+OMIT_NONE = Field(exclude_if=lambda value: value is None)
+
+
+@dataclass(frozen=True)
+class BeaconRound:
+    """The beacon's round that a table named at `named_at`. The last two are null unless it arrived."""
+
+    chain: str
+    round: int
+    named_at: datetime
+    signature: str | None
+    randomness: str | None
+
+
 @dataclass(frozen=True)
 class DeckSource:
     """Everything but the server seed that decides a deck. Only a live round has a `round_id`."""
@@ -25,6 +42,7 @@ class DeckSource:
     nonce: int
     round_id: str | None = None
     client_seeds: tuple[str, ...] = ()
+    beacon: Annotated[BeaconRound | None, OMIT_NONE] = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +61,11 @@ class HandDealt:
     max_payout: int | None = None
     bank: Bank | None = None
     rake: tuple[RakeStep, ...] = ()
+
+
+@dataclass(frozen=True)
+class RoundDropped(HandDealt):
+    """The beacon's round did not arrive. This uses up the nonce on a hand without cards, which is voided at once."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +129,16 @@ class HandVoided:
     reason: str
 
 
-HandEvent = HandDealt | DecisionMade | StreetDealt | CardsShown | ClockRestarted | HandSettled | HandVoided
+HandEvent = (
+    HandDealt
+    | RoundDropped
+    | DecisionMade
+    | StreetDealt
+    | CardsShown
+    | ClockRestarted
+    | HandSettled
+    | HandVoided
+)
 
 
 @dataclass(frozen=True)
@@ -158,6 +190,12 @@ class Hand:
         return self.deal.fairness.round_id is not None
 
     @property
+    def dropped(self) -> bool:
+        """Whether the hand has no deck, because the beacon's round did not arrive."""
+        beacon = self.deal.fairness.beacon
+        return beacon is not None and beacon.signature is None
+
+    @property
     def players(self) -> set[str]:
         """Everyone with money in the hand, the bank included."""
         return {spot.player for spot in self.spots} | ({self.deal.bank.player} if self.deal.bank else set())
@@ -171,6 +209,9 @@ Part = TypeVar("Part", Hand, Spot)
 
 
 def evolve(hand: Hand | None, event: HandEvent, at: datetime) -> Hand:
+    if isinstance(event, RoundDropped):
+        # A checkpoint reads a hand's deal back as a plain `HandDealt`.
+        event = HandDealt(**vars(event))
     if isinstance(event, HandDealt):
         spots = tuple(Spot(s.seat, s.player, s.bets, s.held, s.exposure, s.blind) for s in event.stakes)
         return Hand(event, at, spots, event.street, event.board, event.deadline)

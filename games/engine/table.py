@@ -23,6 +23,7 @@ from games.engine.errors import (
     TableClosed,
     TableOccupied,
     TermsChanged,
+    Unavailable,
 )
 from games.engine.facts import Facts
 from games.engine.hand_state import Hand
@@ -56,7 +57,18 @@ def terms_token(table: Table) -> str:
     rake = [(step.start, step.rake) for step in terms.rake]
     bank = table.bank and (table.bank.seat, table.bank.player, table.bank.amount)
     round_number = table.rounds_dealt if terms.mode == "live" else None
-    parts = (terms.slug, terms.ruleset, limits, terms.max_payout, rake, terms.max_spots, round_number, bank)
+    parts: tuple[object, ...] = (
+        terms.slug,
+        terms.ruleset,
+        limits,
+        terms.max_payout,
+        rake,
+        terms.max_spots,
+        round_number,
+        bank,
+    )
+    if terms.beacon:
+        parts += ("beacon",)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
@@ -99,7 +111,8 @@ def sit(table: Table, facts: Facts, *, player: str, seat: int | None = None) -> 
 
 def leave(table: Table, facts: Facts, *, player: str) -> Events:
     seat = _seat(table, player)
-    if table.phase == "playing" and table.hand and player in table.hand.players:
+    dealt_in = table.phase == "playing" and table.hand and player in table.hand.players
+    if dealt_in or (table.phase == "drawing" and (seat.stakes or table.holds_button(seat))):
         raise HandOpen("You have money in this round. You can leave once it is settled.")
     if table.phase == "betting" and table.holds_button(seat):
         raise HandOpen("Players have bet against your bank. You can leave once the round is over.")
@@ -127,6 +140,8 @@ def place_bet(
     rules = facts.rules(table.terms.ruleset)
     if rules.player_banked and table.bank is None:
         raise NoBank("Nobody is banking, so no bets are taken.")
+    if table.terms.beacon and facts.beacon_chain(table.terms.currency) is None:
+        raise Unavailable("This table deals with a beacon, and the casino has none set up.")
     require_terms(table, terms)
     if table.holds_button(seat):
         raise IllegalAction("You hold the button, and the bank makes no bet.")

@@ -1,7 +1,9 @@
 """What an operator sets on a table."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from games.engine.errors import BankBelowRake, Invalid, NumberOutOfRange
 from games.engine.rules import RuleSet
@@ -15,6 +17,7 @@ MAX_CLOCK_SECONDS = 86_400
 MIN_CLOCK_SECONDS = 0.001
 MAX_SEED_ROUNDS = 1_000_000
 MAX_RAKE_STEPS = 20
+DRAWING_SECONDS = 30
 
 Mode = Literal["solo", "live"]
 TableStatus = Literal["open", "closed"]
@@ -30,6 +33,7 @@ class Clocks:
     runout: float = 2
     results: float = 10
     idle: float = 600
+    drawing: Annotated[float, Field(exclude_if=lambda seconds: seconds == DRAWING_SECONDS)] = DRAWING_SECONDS
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class TableConfig:
     min_bank: int | None = None
     rake: tuple[RakeStep, ...] = ()
     max_spots: int = 1
+    beacon: Annotated[bool, Field(exclude_if=lambda used: not used)] = False
 
 
 def check_config(config: TableConfig, rules: RuleSet) -> None:
@@ -60,6 +65,8 @@ def check_config(config: TableConfig, rules: RuleSet) -> None:
         raise Invalid("mode", f"{rules.slug} is banked by a player, so its tables are live.")
     if config.mode == "solo" and config.seat_count != 1:
         raise Invalid("seat_count", "A solo table has one seat.")
+    if config.mode == "solo" and config.beacon:
+        raise Invalid("beacon", "A solo table needs no beacon: only its player has a say in the deck.")
     _check_range("seat_count", config.seat_count, 2 if rules.player_banked else 1, rules.max_seats)
     _check_range("seed_rounds", config.seed_rounds, 1, MAX_SEED_ROUNDS)
     _check_range("min_cycle", config.min_cycle, 0, MAX_CLOCK_SECONDS)

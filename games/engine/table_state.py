@@ -2,15 +2,23 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from games.engine import hand_state
-from games.engine.hand_state import Hand, HandDealt, HandEvent, HandSettled, HandVoided
+from games.engine.hand_state import (
+    OMIT_NONE,
+    BeaconRound,
+    Hand,
+    HandDealt,
+    HandEvent,
+    HandSettled,
+    HandVoided,
+)
 from games.engine.settlement import Bank
 from games.engine.stakes import Stake
 from games.engine.table_config import TableConfig
 
-Phase = Literal["waiting", "betting", "playing", "results"]
+Phase = Literal["waiting", "betting", "drawing", "playing", "results"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,29 @@ class Seat:
 
 
 @dataclass(frozen=True)
+class SeatSeed:
+    seat: int
+    client_seed: str
+
+
+@dataclass(frozen=True)
+class DrawingStarted:
+    """The spots, seeds and nonce are fixed, and the table waits for a beacon round that is `due_at` a later time.
+
+    At the `deadline` it gives up.
+    """
+
+    round_id: str
+    server_seed_hash: str
+    nonce: int
+    client_seeds: tuple[SeatSeed, ...]
+    stakes: tuple[Stake, ...]
+    beacon: BeaconRound
+    due_at: datetime
+    deadline: datetime
+
+
+@dataclass(frozen=True)
 class Table:
     """`config` is the operator's latest word; `frozen` is what the current round was opened under."""
 
@@ -46,6 +77,7 @@ class Table:
     bank: Bank | None = None
     bank_client_seed: str = ""
     hand: Hand | None = None
+    drawing: Annotated[DrawingStarted | None, OMIT_NONE] = None
 
     @property
     def terms(self) -> TableConfig:
@@ -78,9 +110,16 @@ class Table:
     def holds_button(self, seat: Seat) -> bool:
         return self.bank is not None and self.bank.seat == seat.number
 
+    @property
+    def stakes(self) -> tuple[Stake, ...]:
+        """Every undealt spot, in seat order."""
+        return tuple(
+            sorted((stake for seat in self.seats for stake in seat.stakes), key=lambda stake: stake.seat)
+        )
+
     def occupants(self) -> dict[int, str]:
         """Who has each seat that is sat in, or that carries an extra spot's bet."""
-        taken = {stake.seat: stake.player for seat in self.seats for stake in seat.stakes}
+        taken = {stake.seat: stake.player for stake in self.stakes}
         if self.hand and self.phase == "playing":
             taken |= {spot.seat: spot.player for spot in self.hand.spots}
         return taken | {seat.number: seat.player for seat in self.seats}
@@ -215,6 +254,7 @@ TableEvent = (
     | LastCallStarted
     | WindowCancelled
     | WindowClosed
+    | DrawingStarted
     | ResultsStarted
     | RoundEnded
     | OfferChanged
@@ -256,6 +296,8 @@ def evolve(table: Table | None, event: Event, at: datetime) -> Table:
                 for seat in table.seats
             )
             return replace(table, seats=counted)
+        case DrawingStarted():
+            return replace(table, phase="drawing", phase_ends=event.deadline, drawing=event)
         case ResultsStarted():
             return replace(table, phase="results", phase_ends=event.deadline, frozen=None)
         case RoundEnded():
@@ -273,6 +315,7 @@ def evolve(table: Table | None, event: Event, at: datetime) -> Table:
                 table,
                 phase="playing",
                 phase_ends=None,
+                drawing=None,
                 seats=tuple(replace(seat, stakes=(), client_seed="") for seat in table.seats),
                 rounds_dealt=table.rounds_dealt + 1,
                 hand=hand_state.evolve(None, event, at),

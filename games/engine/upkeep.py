@@ -3,10 +3,12 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from fairness.shuffle import SCHEME, combine_client_seeds
 from games.engine import hand as hands
+from games.engine import rounds
 from games.engine.facts import Facts
-from games.engine.hand_state import ClockRestarted, DeckSource, Hand, HandDealt
+from games.engine.hand_state import ClockRestarted, Hand
+from games.engine.rounds import deal_round as deal_round
+from games.engine.rounds import deck_source as deck_source
 from games.engine.settlement import Bank
 from games.engine.table import Events, dealing, pace
 from games.engine.table_state import (
@@ -14,7 +16,6 @@ from games.engine.table_state import (
     BankReleased,
     BetWithdrawn,
     CancelReason,
-    Checkpoint,
     Event,
     LastCallStarted,
     OfferChanged,
@@ -40,6 +41,8 @@ def run_clock(table: Table, facts: Facts) -> Events:
     service_was_down = facts.now - table.due > OUTAGE
     if table.phase == "betting":
         return _cancel(table, "service_down") if service_was_down else _close_window(table, facts)
+    if table.phase == "drawing":
+        return rounds.deal_if_drawn(table, facts) or rounds.drop(table, facts)
     if table.phase == "playing" and table.hand:
         return _end_street(table, facts, table.hand, service_was_down)
     if table.phase == "results":
@@ -67,6 +70,8 @@ def next_step(table: Table, facts: Facts) -> Events:
     """What follows from the state as it is. Apply it, with its money, and ask again until there is none."""
     if table.phase == "betting":
         return _tend_window(table, facts)
+    if table.phase == "drawing":
+        return rounds.deal_if_drawn(table, facts)
     if table.phase == "playing" and table.hand and table.hand.status != "open":
         return [ResultsStarted(facts.now + timedelta(seconds=table.terms.clocks.results))]
     if table.phase != "waiting":
@@ -95,6 +100,9 @@ def _close_window(table: Table, facts: Facts) -> Events:
     if restricted := release_restricted(table, facts):
         # The window is still due, so it closes in a later step, once this money is back.
         return restricted
+    chain = facts.beacon_chain(table.terms.currency) if table.terms.beacon else None
+    if table.terms.beacon and chain is None:
+        return _cancel(table, "service_down")
     sat_out = [
         seat
         for seat in table.seats
@@ -108,41 +116,9 @@ def _close_window(table: Table, facts: Facts) -> Events:
     ]
     for event in events:
         table = evolve(table, event, facts.now)
-    # The last hand is about to be replaced, so the checkpoint need not carry it.
-    return [*events, Checkpoint(replace(table, hand=None)), _deal(table, facts)]
-
-
-def deck_source(table: Table, server_seed_hash: str, nonce: int) -> DeckSource:
-    """What the next round's deck comes from."""
-    seeds = {stake.seat: seat.client_seed for seat in table.seats for stake in seat.stakes}
-    if table.bank:
-        seeds[table.bank.seat] = table.bank_client_seed
-    client_seeds = tuple(seeds[number] for number in sorted(seeds))
-    round_id = f"{table.terms.slug}-{table.rounds_dealt + 1}"
-    combined = combine_client_seeds(round_id, client_seeds)
-    return DeckSource(SCHEME, server_seed_hash, combined, nonce, round_id, client_seeds)
-
-
-def deal_round(table: Table, cards: hands.Dealing, hand_id: str, source: DeckSource) -> HandDealt:
-    terms = table.terms
-    return hands.deal(
-        cards,
-        hand_id=hand_id,
-        table=terms.slug,
-        currency=terms.currency,
-        source=source,
-        stakes=[stake for seat in table.seats for stake in seat.stakes],
-        max_payout=terms.max_payout,
-        bank=table.bank,
-        rake=terms.rake,
-    )
-
-
-def _deal(table: Table, facts: Facts) -> Event:
-    source = deck_source(table, facts.server_seed_hash, facts.nonce)
-    deck = facts.deck(source.client_seed, source.nonce)
-    cards = hands.Dealing(facts.rules(table.terms.ruleset), deck, facts.now, pace(table))
-    return deal_round(table, cards, facts.new_hand_id, source)
+    if chain:
+        return [*events, rounds.start_drawing(table, chain, facts.server_seed_hash, facts.nonce, facts.now)]
+    return [*events, *rounds.deal(table, facts)]
 
 
 def _end_street(table: Table, facts: Facts, hand: Hand, service_was_down: bool) -> Events:

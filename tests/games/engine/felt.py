@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from fairness import test_chain
 from fairness.shuffle import commitment, shuffle
 from games.engine import table as commands
 from games.engine import upkeep
@@ -26,6 +27,7 @@ START = datetime(2030, 1, 1, tzinfo=UTC)
 SERVER_SEED = "5eed" * 16
 BANK = 1_500_000
 MAX_STEPS = 10
+CHAIN = test_chain.chain()
 
 
 @contextmanager
@@ -57,6 +59,7 @@ class Felt:
         self.now, self.nonce, self.table, self.log = START, 0, None, []
         self.purses = defaultdict(Purse)
         self.house = 0
+        self.chain, self.signatures = CHAIN, {}
         settings = {
             "limits": {name: Limit(100, 10_000) for name in rules.bet_names("ante", "side")},
             "seat_count": 5,
@@ -78,6 +81,8 @@ class Felt:
             deck=lambda client_seed, nonce: shuffle(SERVER_SEED, client_seed, nonce),
             rules=self.rulesets.__getitem__,
             funds=self.purses.__getitem__,
+            beacon_chain=lambda currency: self.chain,
+            beacon_signature=lambda chain, number: self.signatures.get(number),
         )
 
     def run(self, command, **arguments):
@@ -142,6 +147,13 @@ class Felt:
         for player in players:
             self.bet(player, **bets)
         self.until("playing")
+
+    def draw(self, number=None):
+        """A round of the beacon arrives: by default the one that the table named."""
+        number = number or self.table.drawing.beacon.round
+        self.now = max(self.now, CHAIN.due_at(number))
+        self.signatures[number] = test_chain.signature(number)
+        return self.run(lambda table, facts: [])
 
     def play_round(self, *players):
         self.deal(*players)

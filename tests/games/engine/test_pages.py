@@ -14,7 +14,8 @@ from games.engine.proof import Proof
 from games.engine.settlement import DEFAULT_RAKE
 from games.engine.table_config import Clocks
 from tests.games.engine.hands import VECTORS, vectors
-from tests.games.engine.test_proof import solo_proof, verdict
+from tests.games.engine.test_proof import verdict
+from tests.games.engine.test_receipts import beacon_proof, signed
 
 DOCS = Path(__file__).parents[3] / "docs"
 GAMES = [slug for slug in BUILT_IN if slug != "holdem-bonus-flush"]
@@ -76,6 +77,7 @@ def test_the_pages_have_the_default_rake_and_the_cost_of_playing_blind():
 def test_the_rules_page_has_the_default_clocks():
     stated = dict(re.findall(r"`(\w+)`, (\d+) s", section("rules", "Live tables")))
     stated |= re.findall(r"`(\w+)` seconds \((\d+)\)", section("rules", "Seats"))
+    stated |= re.findall(r"`clocks\.(\w+)` seconds \((\d+)\)", section("fairness", "The beacon"))
     assert stated == {name: str(seconds) for name, seconds in vars(Clocks()).items()}
 
 
@@ -109,4 +111,4 @@ def test_the_program_on_the_fairness_page_gives_the_known_decks():
 def test_the_fairness_page_names_every_field_and_check_of_a_proof():
     fields, checks = tables(section("fairness", "Proofs"))
     assert [name for names, _ in fields for name in names.split(", ")] == list(Proof.model_fields)
-    assert [name for name, _ in checks] == [check.name for check in verdict(solo_proof()).checks]
+    assert [name for name, _ in checks] == [check.name for check in verdict(signed(beacon_proof())).checks]

@@ -26,7 +26,7 @@ def test_proofs_of_version_1_still_verify():
 
 
 def test_every_type_of_event_is_still_read_without_loss():
-    records = [json.loads(line) for line in stored("events")]
+    records = [json.loads(line) for line in stored("events") + stored("beacon_events")]
     assert {record["type"] for record in records} == set(codec.EVENT_CLASSES)
     for record in records:
         event = codec.decode_event(record["type"], record["version"], json.dumps(record["data"]))

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from games.engine import hand as hands
+from games.engine import rounds
 from games.engine.facts import Facts
 from games.engine.hand_state import ClockRestarted, Hand
 from games.engine.rules import RuleSet
@@ -26,6 +27,9 @@ def make_up_time(
 
 def follow_step_back(table: Table, facts: Facts) -> Events:
     """Shorten a clock that has more than its whole length to run, because the time of day has stepped back."""
+    if table.drawing:
+        # A drawing's round cannot be named again, and would not be fetched until the clock had caught up.
+        return rounds.drop(table, facts) if table.drawing.beacon.named_at > facts.now + _NEGLIGIBLE else []
     clocks = table.terms.clocks
     seconds = {"betting": clocks.betting, "playing": max(clocks.decision, clocks.runout)}
     deadline = facts.now + timedelta(seconds=seconds.get(table.phase, clocks.results))

@@ -98,8 +98,9 @@ class Felt:
         for event in events:
             table = evolve(table, event, self.now)
         holds = _holds(table)
-        if any(amount > self.purses[player].balance for player, amount in holds.items()):
-            raise InsufficientFunds("The wallet refuses the hold.")
+        for player, amount in holds.items():
+            if amount > self.purses[player].balance:
+                raise InsufficientFunds(amount, self.purses[player].balance)
         self.table = table
         self.log += [(event, self.now) for event in events]
         for player, purse in self.purses.items():

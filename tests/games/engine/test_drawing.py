@@ -7,7 +7,7 @@ import pytest
 from fairness import test_chain
 from fairness.beacon import randomness_of
 from fairness.shuffle import combine_client_seeds, shuffle
-from games.engine import ranking
+from games.engine import outages, ranking
 from games.engine.builtin import CASINO_HOLDEM, ULTIMATE_CARDROOM
 from games.engine.cards import board_cards, dealer_cards, seat_cards
 from games.engine.hand_state import HandDealt, RoundDropped
@@ -101,6 +101,14 @@ def test_a_round_that_was_fetched_is_dealt_however_late():
 def test_a_short_clock_still_waits_for_the_round_to_be_due():
     fixed = drawing(clocks=Clocks(drawing=0.1)).table.drawing
     assert (fixed.deadline - fixed.due_at).total_seconds() == 1
+
+
+def test_a_drawing_is_dropped_if_the_clock_steps_back():
+    felt = drawing()
+    assert felt.run(outages.follow_step_back) == []
+    felt.wait(-3600)
+    felt.run(outages.follow_step_back)
+    assert (felt.hand.dropped, felt.held("ada")) == (True, 0)
 
 
 def test_without_a_chain_the_table_neither_takes_bets_nor_deals():

@@ -19,6 +19,8 @@ from games.engine.settlement import DEFAULT_RAKE
 from games.engine.stakes import Limit
 from games.engine.table_state import Checkpoint, evolve
 from tests.games.engine.felt import BANK, Felt, Purse
+from tests.games.engine.test_receipts import TRUST, signed
+from wallet.errors import WalletRefusal
 
 PLAYERS = ["ada", "bob", "cy", "di", "eve"]
 STEPS = 4000
@@ -51,11 +53,14 @@ class Walk(Felt):
             (0.5, lambda: self.hand and self.void()),
             (18, lambda: self.wait(pick([0.5, 2, 5, 5, 10, 10, 21]))),
             (0.3, lambda: self.wait(pick([60, 700]))),
+            (1, lambda: self.table.drawing and self.expire()),
             (2, lambda: self.restrict(player)),
             (1.5, self.reconfigure),
         ]
+        if self.table.drawing:
+            moves.append((30, self.draw))
         weights, commands = zip(*moves, strict=True)
-        with suppress(Refusal):
+        with suppress(Refusal, WalletRefusal):
             self.chance.choices(commands, weights)[0]()
 
     def show_a_card(self, player):
@@ -77,6 +82,7 @@ class Walk(Felt):
             ruleset=rules.slug,
             limits={"ante": Limit(100, pick([1000, 10_000]))},
             status=pick(["open"] * 9 + ["closed"]),
+            beacon=pick([False, False, True]),
             max_payout=pick([None, 3000]),
             **(banked if rules.player_banked else {"min_bank": None, "rake": (), "max_spots": 1}),
         )
@@ -91,7 +97,7 @@ class Walk(Felt):
                 street = getattr(event, "street", "preflop")
                 assert named <= self.shown | set(self.deck[: BOARD_SIZE[street]]), event
             if isinstance(event, HandSettled | HandVoided):
-                verdict = verify_proof(read_proof(json.dumps(self.proof())))
+                verdict = verify_proof(read_proof(json.dumps(signed(self.proof()))), TRUST)
                 assert verdict.valid, verdict
 
     def check(self):
@@ -99,7 +105,7 @@ class Walk(Felt):
         assert sum(purse.balance for purse in purses) + self.house == self.money
         assert all(0 <= purse.held <= purse.balance for purse in purses)
         assert len(set(self.seated)) == len({seat.number for seat in table.seats}) == len(table.seats)
-        assert (self.phase == "betting") == any(seat.stakes for seat in table.seats)
+        assert (self.phase in ("betting", "drawing")) == any(seat.stakes for seat in table.seats)
         assert (self.phase == "playing") == bool(self.hand and self.hand.status == "open")
         assert table.due or not table.seats, "somebody is seated at a table that will never move"
         assert table.rounds_dealt == self.nonce

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from tests.support.api import BORN, PASSWORD, Caller, Player
 
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 360, "height": 640}
+PHONE_ON_ITS_SIDE = {"width": 640, "height": 360}
 # No test waits for the long ones: they only keep a slow machine from being timed out.
 CLOCKS = {"betting": 300, "last_call": 0.2, "decision": 300, "runout": 0.1, "results": 300}
 
@@ -14,6 +15,13 @@ CLOCKS = {"betting": 300, "last_call": 0.2, "decision": 300, "runout": 0.1, "res
 def button(page, name):
     """The button whose name starts with `name`."""
     return page.get_by_role("button", name=re.compile(f"^{re.escape(name)}"))
+
+
+def go_to(page, name):
+    """Follow a link of the main menu, which a narrow screen keeps behind a button."""
+    if (menu := page.get_by_role("button", name="Menu")).is_visible():
+        menu.click()
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
 
 
 def register(page, url, username):
@@ -54,6 +62,21 @@ def decision(page):
 
 def settlement(page):
     return page.get_by_role("region", name="Settlement")
+
+
+def controls(page):
+    return page.get_by_role("region", name="Controls")
+
+
+def seat(page, number):
+    return page.get_by_role("listitem", name=f"Seat {number}")
+
+
+def sit(page, server, player, table, number):
+    arrive(page, server, player, f"table/{table}")
+    button(page, f"Sit at {number}").click()
+    expect(button(page, "Leave")).to_be_visible()
+    return page
 
 
 def play_out(page):

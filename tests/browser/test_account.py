@@ -7,15 +7,12 @@ from tests.browser.playing import (
     card_names,
     cards,
     fits_the_width,
+    go_to,
     launch_url,
     money,
     shows_wallet,
 )
 from tests.support.api import PASSWORD, fold, own_seat
-
-
-def go_to(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
 
 
 def test_logging_in_and_out(page, server, console):
@@ -80,8 +77,8 @@ def test_a_limit_stops_a_bet_and_loosens_only_later(page, server, console):
     page.get_by_role("link", name="Ultimate Solo").click()
     button(page, "Deal").click()
 
-    message = "This bet could lose 6.00, but the loss limit for the day has 5.50 left."
-    expect(page.get_by_role("alert")).to_have_text(message)
+    message = "6.00, but your loss limit for 24 hours has 5.50 left."
+    expect(page.get_by_role("alert")).to_contain_text(message)
     assert (player.all("/hands"), player.wallet["held"]) == ([], 0)
 
 
@@ -150,6 +147,7 @@ def test_history_replay_and_statement_on_a_phone(new_page, server):
     assert fits_the_width(page)
 
     page.get_by_role("link", name="Ultimate Solo").click()
+    button(page, "Details").click()
     steps = page.get_by_role("region", name="Steps").get_by_role("button")
     check, bet = f"{player.username}: Check", f"{player.username}: Bet 1×"
     expect(steps).to_have_text(["The deal", check, "Flop", check, "River", bet, "Showdown"])
@@ -158,6 +156,7 @@ def test_history_replay_and_statement_on_a_phone(new_page, server):
     assert cards(page, "Dealer's cards") == ["Face-down card"] * 2
     button(page, "Showdown").click()
     assert cards(page, "Dealer's cards") == card_names(hand["dealer"])
+    button(page, "Back to the table").click()
     assert fits_the_width(page)
 
     go_to(page, "Statement")

@@ -12,8 +12,10 @@ from tests.browser.playing import (
     decision,
     fits_the_width,
     money,
+    seat,
     settlement,
     shows_wallet,
+    sit,
     verdict,
 )
 from tests.support.api import own_seat
@@ -21,22 +23,10 @@ from tests.support.api import own_seat
 HOUR = 3600
 
 
-def seat(page, number):
-    return page.get_by_role("listitem", name=f"Seat {number}")
-
-
-def sit(page, server, player, table, number):
-    arrive(page, server, player, f"table/{table}")
-    button(page, f"Sit at {number}").click()
-    expect(button(page, "Leave")).to_be_visible()
-    return page
-
-
 def check_last_round(page, server, table):
     server.casino.operator.post(f"/operator/tables/{table}/seeds/rotate", {"reason": "to check a round"})
     page.get_by_role("link", name="Check this hand").click()
     expect(verdict(page)).to_have_text("This proof is valid")
-    return page.locator("[data-check=kept]")
 
 
 def test_two_browsers_play_a_round_and_one_reloads(new_page, server):
@@ -46,7 +36,7 @@ def test_two_browsers_play_a_round_and_one_reloads(new_page, server):
 
     button(first, "Place bet").click()
     expect(seat(second, 1)).to_contain_text("Ante 1")
-    button(second, "Ante").click()
+    second.get_by_label("Ante stake").fill("2")
     button(second, "Place bet").click()
     expect(decision(first)).to_be_visible()
     hole = {player: card_names(own_seat(player.table("pair")["hand"])["cards"]) for player in (ada, bob)}
@@ -70,7 +60,7 @@ def test_two_browsers_play_a_round_and_one_reloads(new_page, server):
     hand = ada.table("pair")["hand"]
     assert [spot["bets"]["play"] for spot in hand["seats"]] == [400, 400]
     expect(seat(first, 3)).to_contain_text(money(hand["seats"][1]["result"]["net"]))
-    expect(check_last_round(second, server, "pair")).to_contain_text("commitment, nonce, and client seed")
+    check_last_round(second, server, "pair")
 
 
 def test_a_card_room_round_with_an_extra_spot(new_page, server):
@@ -85,7 +75,9 @@ def test_a_card_room_round_with_an_extra_spot(new_page, server):
     )
     controls = punter.get_by_role("region", name="Controls")
     expect(controls).to_contain_text("Nobody is banking")
+    button(punter, "Details").click()
     expect(punter.get_by_role("region", name="Rake")).to_contain_text("Total bet from 102.00")
+    button(punter, "Back to the table").click()
 
     banker.get_by_label("Your bank").fill("600")
     button(banker, "Offer to bank").click()
@@ -103,6 +95,8 @@ def test_a_card_room_round_with_an_extra_spot(new_page, server):
     expect(seat(punter, 3).get_by_role("img", name="Face-down card")).to_have_count(2)
     button(punter, "Bet 4×").click()
 
+    expect(punter.locator(".verdict")).to_be_visible()
+    button(punter, "Details").click()
     expect(settlement(punter)).to_contain_text("Seat 3, blind")
     hand = bob.table("room")["hand"]
     assert [(spot["seat"], spot["bets"]["play"]) for spot in hand["seats"]] == [(2, 400), (3, 200)]
@@ -111,7 +105,7 @@ def test_a_card_room_round_with_an_extra_spot(new_page, server):
     shows_wallet(banker, ada)
     shows_wallet(punter, bob)
     assert fits_the_width(punter)
-    expect(check_last_round(banker, server, "room")).to_contain_text("commitment and nonce")
+    check_last_round(banker, server, "room")
 
 
 def test_the_countdown_ignores_a_wrong_clock_and_a_bet_can_be_taken_back(page, server):

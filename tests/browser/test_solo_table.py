@@ -33,6 +33,7 @@ def test_a_newcomer_plays_each_game(page, server, table, side_bet, first_actions
     register(page, server.url, f"new-{side_bet}")
     page.get_by_role("link", name=table).click()
     button(page, side_bet).click()
+    button(page, "Ante").click()
     button(page, "Chip of 5.00").click()
     button(page, "Ante").click()
     button(page, "Deal").click()
@@ -44,8 +45,8 @@ def test_a_newcomer_plays_each_game(page, server, table, side_bet, first_actions
     (hand,) = player.all("/hands")
     result = hand["seats"][0]["result"]
     assert (result["bets"]["ante"]["stake"], result["bets"][side_bet.lower()]["stake"]) == (600, 100)
-    lines = [row.split("\t") for row in settlement(page).locator("tbody tr").all_inner_texts()[:-1]]
-    assert {name.lower(): rest for name, *rest in lines} == {
+    lines = [row.locator("td").all_inner_texts() for row in settlement(page).locator("tbody tr").all()[:-1]]
+    assert {name.splitlines()[0].lower(): rest for name, *rest in lines} == {
         name: [money(bet["stake"]), bet["outcome"].title(), money(bet["returned"])]
         for name, bet in result["bets"].items()
     }
@@ -155,6 +156,7 @@ def test_an_operators_own_game_is_drawn_from_its_rule_set_with_its_cap(page, ser
     expect(button(page, "Trips")).to_have_count(0)
     expect(controls).to_contain_text("Max Payout 500")
     expect(controls).not_to_contain_text("would cut")
+    button(page, "Ante").click()
     button(page, "Chip of 5.00").click()
     button(page, "Ante").click()
     expect(controls).to_contain_text("It would cut this bet's top win of 1,230.00.")

@@ -1,71 +1,105 @@
-// What surrounds every screen: the masthead, the banners and the notices.
+// What surrounds every screen: the masthead, the banners and the footer.
 
 import { connection } from "./lib/api.js";
-import { h, patch } from "./lib/dom.js";
-import { when } from "./lib/format.js";
+import { byId, h, patch } from "./lib/dom.js";
+import { duration, when } from "./lib/format.js";
+import { language } from "./lib/language.js";
 import { money } from "./lib/money.js";
-import { logOut, session } from "./session.js";
+import { siteUrl } from "./lib/urls.js";
+import { languagePicker, netAmount } from "./lib/widgets.js";
+import { logOut } from "./logout.js";
+import { secondsPlayed, session } from "./session.js";
+import { t } from "./text/frame.js";
 
-const LINKS = [
-  ["#/", "Lobby"],
-  ["#/history", "History"],
-  ["#/statement", "Statement"],
-  ["#/limits", "Limits"],
-];
+const METER_REFRESH_MS = 5_000;
 
 let requestsWaiting = 0;
-for (const [event, step] of [
-  ["lost", 1],
-  ["restored", -1],
-]) {
-  connection.addEventListener(event, () => {
-    requestsWaiting += step;
-    drawFrame();
-  });
+
+function navigation() {
+  const link = (href, label) => h("a", { href, "aria-current": (location.hash || "#/") === href && "page" }, label);
+  return h(
+    "nav",
+    { "aria-label": t("nav.label") },
+    session.me && [
+      link("#/", t("nav.lobby")),
+      link("#/history", t("nav.history")),
+      link("#/statement", t("nav.statement")),
+      link("#/limits", t("nav.limits")),
+    ],
+    link(siteUrl("fair"), t(session.me ? "nav.fairness" : "nav.provablyFair")),
+  );
 }
 
-function masthead({ me, wallet }) {
-  const link = ([href, label]) => h("a", { href, "aria-current": (location.hash || "#/") === href && "page" }, label);
+function helpLink(selector = "a") {
+  return h(selector, { href: session.casino.help_url, target: "_blank", rel: "noopener noreferrer" }, t("help"));
+}
+
+/** The time played and the net result, which must always be in view. */
+function meter(/** @type {Me} */ me) {
+  const reading = (name, value) => h("div", h("dt", name), h("dd", value));
+  return h(
+    "dl.meter",
+    reading(t("meter.time"), duration(secondsPlayed(), "short")),
+    reading(t("meter.net"), netAmount(me.session.net)),
+  );
+}
+
+function purse(/** @type {Me} */ me, /** @type {Wallet} */ wallet) {
+  return h(
+    "div.purse",
+    h("span.available", h("b", { id: "available" }, money(wallet.available)), " ", wallet.currency),
+    h("small", wallet.held > 0 && `${t("held", { amount: money(wallet.held) })} · `, h("bdi", me.username)),
+  );
+}
+
+/** On a narrow screen the menu is a popover. On a wide one the style sheet lays it out in the masthead. */
+function masthead() {
+  const { me, wallet } = session;
   return [
-    h("a.brand", { href: "#/" }, "Casino"),
+    h("button.quiet.menu-toggle", { type: "button", popovertarget: "menu", "aria-label": t("menu") }),
+    h("a.brand", { href: "#/" }, h("span", t("brand"))),
     h(
-      "nav",
-      { "aria-label": "Main" },
-      me && LINKS.map(link),
-      h("a", { href: "/fair" }, me ? "Fairness" : "Provably Fair"),
+      "div.menu",
+      { id: "menu", popover: "auto" },
+      navigation(),
+      helpLink("a.menu-help"),
+      languagePicker(),
+      me && h("button.quiet", { type: "button", onclick: logOut }, t("logOut")),
     ),
-    me &&
-      h(
-        "div.purse",
-        h("span.available", h("b", { id: "available" }, money(wallet.available)), " ", wallet.currency),
-        h("small", h("bdi", me.username), wallet.held > 0 && ` · ${money(wallet.held)} held`),
-      ),
-    me && h("button.quiet.log-out", { type: "button", onclick: () => logOut().catch(() => {}) }, "Log out"),
+    me && meter(me),
+    me && wallet && purse(me, wallet),
   ];
 }
 
-function banners({ me }) {
+function banners() {
+  const { me } = session;
   return [
-    requestsWaiting > 0 && "Reconnecting… Your last request is sent again, and cannot count twice.",
-    me?.status === "suspended" && "Your account is suspended. You can finish an open hand, but not bet.",
-    me?.excluded_until && `You are excluded from play until ${when(me.excluded_until)}.`,
+    requestsWaiting > 0 && t("banner.reconnecting"),
+    me?.status === "suspended" && t("banner.suspended"),
+    me?.excluded_until && t("banner.excluded", { time: when(me.excluded_until) }),
   ].map((message) => message && h("p.banner", message));
 }
 
-function notices({ casino }) {
-  return [
-    h("span.age", `${casino.minimum_age}+`),
-    h(
-      "p",
-      `Adults only. ${casino.play_money ? `${casino.currency} is play money, and has no value. ` : ""}`,
-      "Gambling can be addictive: set a limit, and take breaks. ",
-      h("a", { href: casino.help_url, target: "_blank", rel: "noopener noreferrer" }, "Get help"),
-    ),
-  ];
+function footer() {
+  const { minimum_age: age, play_money: playMoney, currency } = session.casino;
+  const notices = [t("adultsOnly"), playMoney && t("playMoney", { currency }), t("addictive")];
+  return [h("span.age", `${age}+`), h("p", notices.filter(Boolean).join(" "), " ", helpLink())];
 }
 
 export function drawFrame() {
-  patch(document.getElementById("masthead"), masthead(session));
-  patch(document.getElementById("banners"), banners(session));
-  if (session.casino) patch(document.getElementById("notices"), notices(session));
+  document.documentElement.lang = language();
+  patch(byId("banners"), banners());
+  // Until the server first answers, there is only the banner that says so.
+  if (!session.casino) return;
+  patch(byId("masthead"), masthead());
+  patch(byId("notices"), footer());
 }
+
+function countWaiting(/** @type {number} */ step) {
+  requestsWaiting += step;
+  drawFrame();
+}
+
+connection.addEventListener("lost", () => countWaiting(1));
+connection.addEventListener("restored", () => countWaiting(-1));
+setInterval(drawFrame, METER_REFRESH_MS);

@@ -2,7 +2,8 @@
 
 import { drawFrame } from "./frame.js";
 import { api, connection, Problem } from "./lib/api.js";
-import { h, patch } from "./lib/dom.js";
+import { byId, h, patch } from "./lib/dom.js";
+import { chooseLanguage, languageEvents } from "./lib/language.js";
 import { alertLine } from "./lib/widgets.js";
 import { startRealityChecks } from "./reality.js";
 import { historyScreen } from "./screens/history.js";
@@ -13,6 +14,7 @@ import { statementScreen } from "./screens/statement.js";
 import { tableScreen } from "./screens/table.js";
 import { welcomeScreen } from "./screens/welcome.js";
 import { enter, forgetSession, refreshSession, session, sessionEvents } from "./session.js";
+import { t } from "./text/frame.js";
 
 const SCREENS = new Map([
   ["", lobbyScreen],
@@ -23,25 +25,26 @@ const SCREENS = new Map([
   ["limits", limitsScreen],
 ]);
 
-const root = document.getElementById("screen");
+const root = byId("screen");
 let visit = new AbortController();
 let shownTo;
+/** @type {string | null} */
 let greeting = null;
 
-/** A screen gets `show`, which draws it, and `signal`, which is aborted when the player moves on. */
 async function route() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   const show = (title, ...content) => {
     if (signal.aborted) return;
-    document.title = `${title} · Casino`;
+    document.title = `${title} · ${t("brand")}`;
     patch(root, content);
   };
   const [, name = "", id = ""] = location.hash.split("/");
   shownTo = session.me?.id;
   drawFrame();
-  root.replaceChildren(h("p.loading", { "data-key": "loading" }, "Loading…"));
+  byId("menu").togglePopover(false);
+  root.replaceChildren(h("p.loading", { "data-key": "loading" }, t("loading")));
   root.focus({ preventScroll: true });
   scrollTo(0, 0);
   try {
@@ -50,23 +53,25 @@ async function route() {
     await (SCREENS.get(name) ?? lobbyScreen)({ show, signal, id: encodeURIComponent(id) });
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    show("Sorry", h("h1", "Sorry"), alertLine(error.message), h("a.button", { href: "#/" }, "Back to the lobby"));
+    show(t("sorry"), h("h1", t("sorry")), alertLine(error.message), h("a.button", { href: "#/" }, t("backToLobby")));
   }
 }
 
 async function arrive() {
-  const code = new URLSearchParams(location.search).get("code");
+  const query = new URLSearchParams(location.search);
+  if (query.has("lang")) chooseLanguage(query.get("lang") ?? "");
+  const code = query.get("code");
   if (code === null) return refreshSession();
   history.replaceState(null, "", location.pathname + location.hash);
   // A link that fails must not leave its holder in the account of whoever played here last.
   forgetSession();
-  await enter("/login", { code });
+  await enter("/login", { code }, { unauthenticated: t("linkUsed") });
 }
 
 // Reads in the background have nobody to report to. The next thing that the player does meets the same refusal.
 addEventListener("unhandledrejection", (event) => event.reason instanceof Problem && event.preventDefault());
 connection.addEventListener("unauthenticated", () => {
-  greeting = "Your session has ended. Log in again to carry on where you were.";
+  greeting = t("sessionEnded");
   forgetSession();
 });
 
@@ -74,6 +79,7 @@ session.casino = await api.get("/casino", { token: null });
 await arrive().catch((problem) => (greeting ??= problem.message));
 sessionEvents.addEventListener("change", () => (session.me?.id === shownTo ? drawFrame() : route()));
 addEventListener("hashchange", route);
+languageEvents.addEventListener("change", route);
 // Tabs share one token, so a tab must not go on showing one player while it bets as another.
 addEventListener("storage", ({ key }) => key === "casino.token" && location.reload());
 route();

@@ -1,9 +1,14 @@
 // Who is playing, and with how much.
 
-import { api } from "./lib/api.js";
+import { api, serverNow } from "./lib/api.js";
 import { recall, remember } from "./lib/storage.js";
 
-export const session = { casino: null, me: null, wallet: null };
+/**
+ * `casino` is read before any screen is drawn. `me` and `wallet` are null for a visitor.
+ *
+ * @type {{ casino: Casino, me: Me | null, wallet: Wallet | null }}
+ */
+export const session = { casino: /** @type {any} */ (null), me: null, wallet: null };
 /** Sends `change`. */
 export const sessionEvents = new EventTarget();
 
@@ -27,8 +32,8 @@ export async function refreshSession() {
 }
 
 /** Registering and logging in take no Idempotency-Key, so neither is retried. */
-export async function enter(path, body) {
-  const { token } = await api.post(path, body, { retry: false, token: null });
+export async function enter(path, body, wording) {
+  const { token } = await api.post(path, body, { retry: false, token: null, wording });
   remember("token", token);
   await refreshSession();
 }
@@ -38,6 +43,6 @@ export function forgetSession() {
   change({ me: null, wallet: null });
 }
 
-export async function logOut() {
-  await api.post("/logout", undefined, { retry: false }).finally(forgetSession);
+export function secondsPlayed() {
+  return session.me ? Math.max(0, serverNow() - Date.parse(session.me.session.started_at)) / 1000 : 0;
 }

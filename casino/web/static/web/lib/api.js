@@ -1,6 +1,6 @@
 // The REST API. A request that gets no answer is sent again under the same Idempotency-Key, so it acts once.
 
-import { money } from "./money.js";
+import { wordProblem } from "./problems.js";
 import { recall } from "./storage.js";
 import { API_PATH, apiUrl } from "./urls.js";
 
@@ -8,20 +8,30 @@ const TIMEOUT_MS = 20_000;
 const LONGEST_PAUSE_MS = 5_000;
 const TRIES_AFTER_SERVER_ERROR = 3;
 
+/** Options for a call that makes the server calculate, which takes long the first time. */
+export const PATIENTLY = { retry: false, timeout: 180_000 };
+
 /** Sends `lost`, `restored` and `unauthenticated`. */
 export const connection = new EventTarget();
 
-function inWholeUnits(message) {
-  if (!message.includes(" cents")) return message;
-  return message.replace(/\b(\d+)\b(?: cents)?/g, (_, cents) => money(Number(cents)));
-}
-
+/** A refusal. Its `message` is for the player, and `values` is the API's whole problem document. */
 export class Problem extends Error {
-  constructor({ code, detail, errors = {} }) {
-    super(inWholeUnits(detail));
-    Object.assign(this, { code, errors });
+  /** @param {ProblemDocument} values */
+  constructor(values, message = wordProblem(values)) {
+    super(message);
+    this.code = values.code;
+    this.errors = values.errors ?? {};
+    this.values = values;
   }
 }
+
+/**
+ * @typedef {object} CallOptions
+ * @property {boolean} [retry] False gives up after one try.
+ * @property {number} [timeout] In milliseconds, for each try.
+ * @property {string | null} [token] Null sends none.
+ * @property {Record<string, string>} [wording] Messages by code, where this call can say more than the usual one.
+ */
 
 // Unlike randomUUID, getRandomValues also exists on plain http.
 export function randomHex() {
@@ -29,19 +39,22 @@ export function randomHex() {
 }
 
 /** Status 0 stands for no answer from the API: a dropped connection, a timeout or a proxy's own error page. */
-async function attempt(url, request) {
+async function attempt(url, request, timeout) {
   const sent = performance.now();
   try {
-    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(timeout) });
     const body = await response.json();
     if (body.server_time) readClock(body.server_time, sent);
     return { status: response.status, body, wait: 1000 * Number(response.headers.get("Retry-After")) };
   } catch {
-    return { status: 0, body: { code: "unreachable", detail: "The server cannot be reached. Try again." } };
+    return { status: 0, body: { code: "unreachable" } };
   }
 }
 
-async function call(method, path, body, { retry = true, token = recall("token") } = {}) {
+/** @type {(method: string, path: string, body?: object, options?: CallOptions) => Promise<any>} */
+async function call(method, path, body, options = {}) {
+  const { retry = true, token = recall("token"), wording = {}, timeout = TIMEOUT_MS } = options;
+  /** @type {Record<string, string>} */
   const headers = { Accept: "application/json" };
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
@@ -49,13 +62,13 @@ async function call(method, path, body, { retry = true, token = recall("token") 
   const request = { method, headers, body: body && JSON.stringify(body) };
 
   for (let tries = 1; ; tries++) {
-    const answer = await attempt(apiUrl(path), request);
+    const answer = await attempt(apiUrl(path), request, timeout);
     const passing = [0, 429, 503].includes(answer.status) || (answer.status >= 500 && tries < TRIES_AFTER_SERVER_ERROR);
     if (!passing || !retry) {
       if (tries > 1) connection.dispatchEvent(new Event("restored"));
       if (answer.status === 401 && token) connection.dispatchEvent(new Event("unauthenticated"));
       if (answer.status >= 200 && answer.status < 300) return answer.body;
-      throw new Problem(answer.body);
+      throw new Problem(answer.body, wording[answer.body.code]);
     }
     if (tries === 1) connection.dispatchEvent(new Event("lost"));
     await new Promise((resume) => setTimeout(resume, answer.wait || Math.min(250 * 2 ** tries, LONGEST_PAUSE_MS)));
@@ -63,10 +76,14 @@ async function call(method, path, body, { retry = true, token = recall("token") 
 }
 
 export const api = {
+  /** @type {(path: string, options?: CallOptions) => Promise<any>} */
   get: (path, options) => call("GET", path, undefined, options),
+  /** @type {(path: string, body?: object, options?: CallOptions) => Promise<any>} */
   post: (path, body, options) => call("POST", path, body, options),
-  put: (path, body) => call("PUT", path, body),
-  delete: (path) => call("DELETE", path),
+  /** @type {(path: string, body: object, options?: CallOptions) => Promise<any>} */
+  put: (path, body, options) => call("PUT", path, body, options),
+  /** @type {(path: string, options?: CallOptions) => Promise<any>} */
+  delete: (path, options) => call("DELETE", path, undefined, options),
 };
 
 /** A list's `next` as a path, so that the token goes to this host whatever name the server has for itself. */

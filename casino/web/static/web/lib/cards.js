@@ -6,8 +6,9 @@ const SUITS = { c: ["♣", "clubs"], d: ["♦", "diamonds"], h: ["♥", "hearts"
 // Asks for the plain glyph where a phone would draw an emoji.
 const AS_TEXT = "\uFE0E";
 
-export const cardName = ([rank, suit]) => t("card", { rank: rankName(rank), suit: t.optional(`suit.${suit}`) });
-export const cardText = ([rank, suit]) => rank.replace("T", "10") + SUITS[suit][0] + AS_TEXT;
+export const cardName = (/** @type {Card} */ [rank, suit]) =>
+  t("card", { rank: rankName(rank), suit: t.optional(`suit.${suit}`) });
+export const cardText = (/** @type {Card} */ [rank, suit]) => rank.replace("T", "10") + SUITS[suit][0] + AS_TEXT;
 
 /** Null is a card face down, and undefined the place for one. */
 function cardView(card, best) {

@@ -30,7 +30,7 @@ export function h(selector, ...children) {
   return element;
 }
 
-const HANDLERS = ["onclick", "onsubmit", "onchange", "onkeydown"];
+const HANDLERS = ["onclick", "onsubmit", "onchange", "oninput", "onkeydown"];
 
 function update(old, fresh) {
   if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key) return old.replaceWith(fresh);

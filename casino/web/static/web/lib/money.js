@@ -33,6 +33,10 @@ export const signedMoney = (amount, exponent = ownExponent) => format(amount, ex
 export const shortMoney = (amount, exponent = ownExponent) =>
   format(amount, exponent, { trailingZeroDisplay: "stripIfInteger" });
 
+/** As short as it can be, with a plus sign for a gain. @type {MoneyFormat} */
+export const shortSignedMoney = (amount, exponent = ownExponent) =>
+  (amount > 0 ? "+" : "") + shortMoney(amount, exponent);
+
 export const moneyRange = (/** @type {{ min: number, max: number }} */ { min, max }) =>
   `${shortMoney(min)}–${shortMoney(max)}`;
 

@@ -1,13 +1,15 @@
 // Pieces that several screens share.
 
+import { t } from "../text/frame.js";
 import { Problem } from "./api.js";
 import { h } from "./dom.js";
+import { chooseLanguage, LANGUAGES, language } from "./language.js";
 import { signedMoney } from "./money.js";
 
 export const panel = (title, ...content) => h("section.panel", { "aria-label": title }, h("h2", title), content);
 export const alertLine = (message) => h("p.alert", { role: "alert" }, message);
-export const netAmount = (cents) =>
-  h("span.net", { class: [cents > 0 && "up", cents < 0 && "down"] }, signedMoney(cents));
+export const netAmount = (/** @type {number} */ amount) =>
+  h("span.net", { class: [amount > 0 && "up", amount < 0 && "down"] }, signedMoney(amount));
 
 export function field(label, attributes, hint) {
   return h("label.field", h("span", label), h("input", attributes), hint && h("small", hint));
@@ -81,6 +83,16 @@ export class Requests {
   }
 }
 
-export function refuse(detail) {
-  throw new Problem({ code: "invalid", detail });
+/** @type {(message: string) => never} */
+export function refuse(message) {
+  throw new Problem({ code: "invalid" }, message);
+}
+
+export function languagePicker() {
+  const option = ([code, name]) => h("option", { value: code, lang: code, selected: code === language() }, name);
+  return h(
+    "select.language",
+    { "aria-label": t("language"), onchange: ({ target }) => chooseLanguage(target.value) },
+    Object.entries(LANGUAGES).map(option),
+  );
 }

@@ -3,25 +3,28 @@ import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { when } from "../lib/format.js";
 import { netAmount } from "../lib/widgets.js";
+import { voidReason } from "../table/reasons.js";
 import { ownNet, ownSeat } from "../table/rules.js";
+import { t } from "../text/history.js";
 import { listingScreen } from "./listing.js";
 
-function outcome(hand) {
-  if (hand.status === "open") return h("span.tag.live", "Open");
-  return hand.status === "void" ? h("span.tag", "Void") : netAmount(ownNet(hand));
+function outcome(/** @type {Hand} */ hand) {
+  if (hand.status === "open") return h("span.tag.live", t("open"));
+  return hand.status === "void" ? h("span.tag", t("void")) : netAmount(ownNet(hand));
 }
 
+/** @param {Visit} visit */
 export async function historyScreen({ show }) {
   const names = new Map((await everyPage("/tables")).map((table) => [table.slug, table.name]));
-  const row = (hand) => [
+  const row = (/** @type {Hand} */ hand) => [
     [
       h(
         "a",
         { href: hand.status === "open" ? `#/table/${hand.table}` : `#/hand/${hand.id}` },
         names.get(hand.table) ?? hand.table,
       ),
-      h("small", when(hand.dealt_at), hand.bank?.you && " · as the bank"),
-      hand.status === "void" && h("small", `Voided at nonce ${hand.fairness.nonce}: `, h("bdi", hand.void_reason)),
+      h("small", when(hand.dealt_at), hand.bank?.you && ` · ${t("asBank")}`),
+      hand.status === "void" && h("small", voidReason(hand)),
     ],
     cardRow(ownSeat(hand)?.cards ?? hand.dealer, { size: "mini" }),
     cardRow(hand.board, { size: "mini" }),
@@ -29,10 +32,10 @@ export async function historyScreen({ show }) {
     outcome(hand),
   ];
   await listingScreen(show, {
-    title: "History",
+    title: t("title"),
     path: "/hands?limit=25",
-    columns: ["Hand", "Cards", ["Board", "wide-only"], ["Nonce", "number wide-only"], ["Net", "number"]],
+    columns: [t("hand"), t("cards"), [t("board"), "wide-only"], [t("nonce"), "number wide-only"], [t("net"), "number"]],
     row,
-    empty: "Your hands will be listed here, each with a replay.",
+    empty: t("empty"),
   });
 }

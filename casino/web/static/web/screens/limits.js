@@ -1,19 +1,33 @@
 // The player's own limits, and self-exclusion.
 
 import { api, serverNow } from "../lib/api.js";
+import { ask } from "../lib/dialog.js";
 import { h, withValues } from "../lib/dom.js";
 import { timeSpan, when, words } from "../lib/format.js";
-import { money, parseMoney } from "../lib/money.js";
+import { money, parseMoney, wholeUnit } from "../lib/money.js";
+import { limitName } from "../lib/problems.js";
 import { field, panel, Requests, refuse } from "../lib/widgets.js";
-import { ask, sessionFacts } from "../reality.js";
+import { sessionFacts } from "../reality.js";
 import { refreshSession, session } from "../session.js";
+import { t } from "../text/limits.js";
+import { t as problemText } from "../text/problems.js";
 
 const KINDS = ["loss", "wager", "deposit"];
-const PERIODS = { day: "24 hours", week: "7 days", month: "30 days" };
-const BREAKS = { 1: "24 hours", 7: "A week", 30: "30 days", 183: "Six months", 365: "A year", 1826: "Five years" };
+const PERIODS = ["day", "week", "month"];
 
-const limitName = (kind, period) => `${words(kind)} limit for ${PERIODS[period]}`;
+/** By their length in days. */
+const breaks = () => ({
+  1: timeSpan(24, "hour"),
+  7: timeSpan(1, "week"),
+  30: timeSpan(30, "day"),
+  183: timeSpan(6, "month"),
+  365: timeSpan(1, "year"),
+  1826: timeSpan(5, "year"),
+});
 
+const limitTitle = (kind, period) => words(limitName(kind, period));
+
+/** @param {Visit} visit */
 export async function limitsScreen({ show }) {
   let [limits] = await Promise.all([api.get("/limits"), refreshSession()]);
   let saves = 0;
@@ -33,7 +47,8 @@ export async function limitsScreen({ show }) {
     for (const [name, text] of Object.entries(values)) {
       const [kind, period] = name.split(".");
       const cents = text.trim()
-        ? (parseMoney(text) ?? refuse(`${limitName(kind, period)}: write an amount, such as 250.00.`))
+        ? (parseMoney(text) ??
+          refuse(t("notAnAmount", { limit: limitTitle(kind, period), example: money(250 * wholeUnit()) })))
         : null;
       if (cents !== setBy("player", kind, period)) changes[kind] = { ...changes[kind], [period]: cents };
     }
@@ -47,31 +62,35 @@ export async function limitsScreen({ show }) {
       limits.remaining[kind][period],
     ];
     const hint = [
-      left !== null && `${money(left)} left`,
-      operators !== null && `the operator's limit is ${money(operators)}`,
+      left !== null && t("left", { amount: money(left) }),
+      operators !== null && t("operators", { amount: money(operators) }),
     ];
     const input = {
       name: `${kind}.${period}`,
-      "aria-label": limitName(kind, period),
+      "aria-label": limitTitle(kind, period),
       inputmode: "decimal",
-      placeholder: "None",
+      placeholder: t("none"),
     };
     return field(
-      PERIODS[period],
+      problemText.optional(`period.${period}`),
       { ...input, value: own === null ? "" : money(own), "data-key": saves },
       hint.filter(Boolean).join("; "),
     );
   }
 
   function pendingLine({ kind, period, amount, confirm_from: from }) {
-    const change = `${limitName(kind, period)}: ${amount === null ? "lifting it" : `raising it to ${money(amount)}`}`;
+    const change = t(amount === null ? "lifting" : "raising", {
+      limit: limitTitle(kind, period),
+      amount: money(amount ?? 0),
+    });
     const ready = Date.parse(from) <= serverNow();
-    const name = limitName(kind, period).toLowerCase();
     const cancel = async () => taken(await api.put("/limits", { [kind]: { [period]: setBy("player", kind, period) } }));
     return h(
       "p.callout.spread",
-      h("span", `${change} ${ready ? "waits for you to confirm" : `can be confirmed from ${when(from)}`}.`),
-      saving.button("button.quiet", "Cancel", cancel, { "aria-label": `Cancel the change to the ${name}` }),
+      h("span", t(ready ? "ready" : "notReady", { change, time: when(from) })),
+      saving.button("button.quiet", t("cancel"), cancel, {
+        "aria-label": t("cancelChange", { limit: limitName(kind, period) }),
+      }),
     );
   }
 
@@ -81,12 +100,12 @@ export async function limitsScreen({ show }) {
     const row = (kind) =>
       h(
         "fieldset.limit-row",
-        h("legend", words(kind)),
-        Object.keys(PERIODS).map((period) => limitField(kind, period)),
+        h("legend", t.optional(`kind.${kind}`)),
+        PERIODS.map((period) => limitField(kind, period)),
       );
     return panel(
-      "Your limits",
-      h("p.muted", "A tighter limit applies at once. A looser one waits 24 hours, and then needs your confirmation."),
+      t("yours"),
+      h("p.muted", t("howTheyChange")),
       h(
         "form.stack",
         { onsubmit: withValues((values) => saving.run(() => save(values))) },
@@ -94,22 +113,18 @@ export async function limitsScreen({ show }) {
         saving.alert(),
         h(
           "div.links",
-          h("button.primary", "Save limits"),
-          h("span.up", { role: "status" }, saves > 0 && !saving.busy && !saving.problem && "Saved."),
+          h("button.primary", t("save")),
+          h("span.up", { role: "status" }, saves > 0 && !saving.busy && !saving.problem && t("saved")),
         ),
       ),
       pending.map(pendingLine),
-      ready &&
-        saving.button("button", "Confirm the looser limits", async () => taken(await api.post("/limits/confirm"))),
+      ready && saving.button("button", t("confirm"), async () => taken(await api.post("/limits/confirm"))),
     );
   }
 
   async function exclude({ days }) {
-    const warning = h(
-      "p",
-      `For ${timeSpan(Number(days), "day")} you will not be able to bet, bank or deposit. Nobody can undo or shorten this.`,
-    );
-    if (!(await ask("Exclude yourself?", warning, { no: "Go back", yes: "Yes, exclude me" }))) return;
+    const warning = h("p", t("exclude.warning", { span: timeSpan(Number(days), "day") }));
+    if (!(await ask(t("exclude.question"), warning, { no: t("exclude.no"), yes: t("exclude.yes") }))) return;
     await excluding.run(async () => {
       await api.post("/exclusion", { days: Number(days) });
       await refreshSession();
@@ -120,19 +135,16 @@ export async function limitsScreen({ show }) {
     const lengths = h(
       "select",
       { name: "days" },
-      Object.entries(BREAKS).map(([days, label]) => h("option", { value: days }, label)),
+      Object.entries(breaks()).map(([days, label]) => h("option", { value: days }, label)),
     );
     return panel(
-      "Take a break",
-      h(
-        "p.muted",
-        "Self-exclusion stops all betting and deposits. You can still finish an open hand, and see your history.",
-      ),
+      t("exclude.title"),
+      h("p.muted", t("exclude.about")),
       h(
         "form.offer",
         { onsubmit: withValues(exclude) },
-        h("label.field", h("span", "For"), lengths),
-        h("button.danger", "Exclude me"),
+        h("label.field", h("span", t("exclude.for")), lengths),
+        h("button.danger", t("exclude.submit")),
       ),
       excluding.alert(),
     );
@@ -141,14 +153,10 @@ export async function limitsScreen({ show }) {
   function draw() {
     if (!session.me) return;
     const every = timeSpan(session.casino.reality_check_minutes, "minute");
-    const reminder = panel(
-      "This session",
-      sessionFacts(),
-      h("p.muted", `A reality check shows you these every ${every}.`),
-    );
+    const reminder = panel(t("session"), sessionFacts(), h("p.muted", t("realityEvery", { span: every })));
     show(
-      "Limits",
-      h("h1", "Stay in control"),
+      t("title"),
+      h("h1", t("heading")),
       h("div.columns", limitsPanel(), h("div.stack", reminder, exclusionPanel())),
     );
   }

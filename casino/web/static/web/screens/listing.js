@@ -1,8 +1,14 @@
 import { api, nextPath } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { grid, Requests } from "../lib/widgets.js";
+import { t } from "../text/frame.js";
 
-/** A screen that shows one of the API's lists, a page at a time. */
+/**
+ * A screen that shows one of the API's lists, a page at a time.
+ *
+ * @param {Visit["show"]} show
+ * @param {{ title: string, path: string, columns: unknown[], row: (item: any) => unknown[], empty: string, above?: Node }} list
+ */
 export async function listingScreen(show, { title, path, columns, row, empty, above }) {
   const items = [];
   const requests = new Requests(draw);
@@ -21,7 +27,7 @@ export async function listingScreen(show, { title, path, columns, row, empty, ab
       h(
         "div.stack",
         above,
-        h("div.panel.listing", list, requests.alert(), path && requests.button("button", "Show older", load)),
+        h("div.panel.listing", list, requests.alert(), path && requests.button("button", t("showOlder"), load)),
       ),
     );
   }

@@ -2,27 +2,29 @@ import { api, everyPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { moneyRange, shortMoney } from "../lib/money.js";
+import { labelText } from "../lib/terms.js";
 import { refreshSession, session } from "../session.js";
 import { gameSummary } from "../table/rules.js";
+import { t } from "../text/lobby.js";
 
 const REFRESH_MS = 10_000;
 
 function occupancy({ mode, seats, seat_count: count }) {
-  if (mode === "solo") return h("span.muted", "Just you and the dealer");
+  if (mode === "solo") return h("span.muted", t("alone"));
   const dots = Array.from({ length: count }, (_, index) => h("i", { class: index < seats.length && "taken" }));
-  return h("span.muted", h("span.dots", dots), `${seats.length} of ${count} seats taken`);
+  return h("span.muted", h("span.dots", dots), t("seatsTaken", { taken: seats.length, seats: count }));
 }
 
-function tableTile(table) {
+function tableTile(/** @type {LiveTable} */ table) {
   const terms = [
-    `Ante ${moneyRange(table.limits.ante)}`,
-    table.max_payout !== null && `Max Payout ${shortMoney(table.max_payout)}`,
-    table.min_bank && `Bank from ${shortMoney(table.min_bank)}`,
+    t("ante", { range: moneyRange(table.limits.ante) }),
+    table.max_payout !== null && t("maxPayout", { amount: shortMoney(table.max_payout) }),
+    table.min_bank && t("minBank", { amount: shortMoney(table.min_bank) }),
   ];
   return h(
     "a.tile",
     { href: `#/table/${table.slug}`, "data-key": table.slug },
-    h("span.spread", h("h3", table.name), h("span.tag", { class: table.mode }, table.mode)),
+    h("span.spread", h("h3", table.name), h("span.tag", { class: table.mode }, t(`mode.${table.mode}`))),
     h("span", terms.filter(Boolean).join(" · ")),
     occupancy(table),
   );
@@ -40,28 +42,25 @@ function gameSection(rules, tables) {
       h("h2", rules.name),
       h("p.muted", gameSummary(rules)),
       figures
-        ? h("p.edge", "House edge ", h("b", percent(figures.house_edge, 3)), " of the Ante")
-        : h("p.edge", "The house edge is being worked out."),
-      h("p.muted", sideEdges.map((bet) => `${bet.label} ${percent(figures.side_bets[bet.name], 3)}`).join(" · ")),
+        ? h("p.edge", t.parts("edge", { edge: h("b", percent(figures.house_edge, 3)) }))
+        : h("p.edge", t("edgeUnknown")),
+      h("p.muted", sideEdges.map((bet) => `${labelText(bet)} ${percent(figures.side_bets[bet.name], 3)}`).join(" · ")),
     ),
     h("div.tiles", tables.sort(soloFirst).map(tableTile)),
   );
 }
 
 function waysBack(tables, openHands) {
-  const places = new Map(openHands.map((hand) => [hand.table, "You have a hand to finish"]));
+  const nameOf = (slug) => tables.find((table) => table.slug === slug)?.name;
+  const places = new Map(openHands.map(({ table }) => [table, t("openHand", { table: nameOf(table) })]));
   const seat = session.me?.seated_at;
-  if (seat) places.set(seat.table, `You have seat ${seat.seat}`);
-  return [...places].map(([slug, why]) => {
-    const name = tables.find((table) => table.slug === slug)?.name ?? slug;
-    return h(
-      "p.callout.spread",
-      h("span", `${why} at ${name}.`),
-      h("a.button.primary", { href: `#/table/${slug}` }, "Return"),
-    );
-  });
+  if (seat) places.set(seat.table, t("seated", { seat: seat.seat, table: nameOf(seat.table) }));
+  return [...places].map(([slug, why]) =>
+    h("p.callout.spread", h("span", why), h("a.button.primary", { href: `#/table/${slug}` }, t("return"))),
+  );
 }
 
+/** @param {Visit} visit */
 export async function lobbyScreen({ show, signal }) {
   const rulesets = await everyPage("/rulesets");
 
@@ -72,11 +71,11 @@ export async function lobbyScreen({ show, signal }) {
       .filter(([, own]) => own.length)
       .sort(([, a], [, b]) => b.length - a.length);
     show(
-      "Lobby",
-      h("h1", "Choose a table"),
+      t("title"),
+      h("h1", t("heading")),
       h("div", waysBack(tables, open.results)),
-      h("div", games.length ? games.map((game) => gameSection(...game)) : h("p.empty", "No table is open just now.")),
-      h("p.muted.small", "Edges are exact, for the best possible play, and before any Max Payout, rake or short bank."),
+      h("div", games.length ? games.map(([rules, own]) => gameSection(rules, own)) : h("p.empty", t("empty"))),
+      h("p.muted.small", t("edgeNote")),
     );
     setTimeout(() => signal.aborted || draw(), REFRESH_MS);
   }

@@ -2,13 +2,15 @@
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { when, words } from "../lib/format.js";
-import { actionName } from "../lib/terms.js";
+import { when } from "../lib/format.js";
+import { actionName, streetName } from "../lib/terms.js";
 import { panel } from "../lib/widgets.js";
 import { feltView } from "../table/felt.js";
-import { settlementPanel } from "../table/panels.js";
+import { showTable } from "../table/layout.js";
 import { rulesOf } from "../table/rules.js";
 import { seatsView } from "../table/seats.js";
+import { resultSummary, settlementPanel } from "../table/settlement.js";
+import { t } from "../text/replay.js";
 
 /** Each step has a caption, and the hand as this reader saw it then. */
 function stepsOf(final, events) {
@@ -28,25 +30,26 @@ function stepsOf(final, events) {
         result: null,
       }));
       return [
-        "The deal",
+        t("deal"),
         { ...final, status: "open", board, dealer: [null, null], dealer_result: null, seats, bank: final.bank && bank },
       ];
     },
     decision_made: (hand, made) => [
-      `${playerAt(made.seat)}: ${actionName(made.action)}${made.timed_out ? " (timed out)" : ""}`,
+      t(made.timed_out ? "timedOut" : "decided", { player: playerAt(made.seat), action: actionName(made.action) }),
       changeSeat(hand, made.seat, ({ bets, decisions }) => ({
         bets: made.bet ? { ...bets, [made.bet]: made.amount } : bets,
         decisions: [...decisions, made],
       })),
     ],
     cards_shown: (hand, { seat, cards }) => [
-      `${playerAt(seat)} shows`,
+      t("shows", { player: playerAt(seat) }),
       changeSeat(hand, seat, (before) => ({ cards: cards.map((card, index) => card ?? before.cards[index]) })),
     ],
-    street_dealt: (hand, { street, board }) => [words(street), { ...hand, board }],
-    hand_settled: () => ["Showdown", final],
-    hand_voided: () => ["Voided", final],
+    street_dealt: (hand, { street, board }) => [streetName(street), { ...hand, board }],
+    hand_settled: () => [t("showdown"), final],
+    hand_voided: () => [t("voided"), final],
   };
+  /** @type {{ caption: string, hand: Hand }[]} */
   const steps = [];
   for (const { type, data } of events.filter((event) => Object.hasOwn(apply, event.type))) {
     const [caption, hand] = apply[type](steps.at(-1)?.hand, data);
@@ -55,6 +58,7 @@ function stepsOf(final, events) {
   return steps;
 }
 
+/** @param {Visit} visit */
 export async function replayScreen({ show, id }) {
   const final = await api.get(`/hands/${id}`);
   if (final.status === "open") return location.replace(`#/table/${final.table}`);
@@ -71,24 +75,24 @@ export async function replayScreen({ show, id }) {
       );
     const stepItem = (step, index) =>
       h("li", goTo("button.quiet", step.caption, index, { "aria-current": index === at && "step" }));
-    const controls = h(
-      "section.controls",
-      h("div.buttons", goTo("button.action", "Back", at - 1), goTo("button.action.primary", "Next", at + 1)),
-      h("p.hint", { role: "status" }, `Step ${at + 1} of ${steps.length}: ${caption}`),
-    );
-    show(
-      "Replay",
-      h("div.table-title", h("div", h("h1", "Replay"), h("p.muted", `${rules.name} · ${when(final.dealt_at)}`))),
-      h(
-        "div.table-layout",
-        h("div.play", feltView({ rules, hand, seats: hand.fairness.round_id && seatsView(rules, {}, hand) }), controls),
-        h(
-          "aside.stack",
-          panel("Steps", h("ol.steps", steps.map(stepItem))),
-          settlementPanel(rules, final, { linked: false }),
-        ),
+    showTable(show, {
+      title: t("title"),
+      subtitle: `${rules.name} · ${when(final.dealt_at)}`,
+      felt: feltView({ rules, hand, seats: hand.fairness.round_id && seatsView(rules, {}, hand) }),
+      messages: [
+        h("p.prompt", { role: "status" }, t("step", { step: at + 1, steps: steps.length, caption })),
+        resultSummary(rules, hand),
+      ],
+      buttons: h(
+        "div.buttons",
+        goTo("button.action", t("back"), at - 1),
+        goTo("button.action.primary", t("next"), at + 1),
       ),
-    );
+      panels: [
+        panel(t("steps"), h("ol.steps", steps.map(stepItem))),
+        settlementPanel(rules, final, { withReplay: false }),
+      ],
+    });
   }
 
   draw(0);

@@ -2,15 +2,20 @@ import { everyPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { when, words } from "../lib/format.js";
 import { money } from "../lib/money.js";
+import { labelText } from "../lib/terms.js";
 import { facts, netAmount } from "../lib/widgets.js";
 import { refreshSession, session } from "../session.js";
+import { t } from "../text/statement.js";
 import { listingScreen } from "./listing.js";
 
+/** @param {Visit} visit */
 export async function statementScreen({ show }) {
   const [rulesets] = await Promise.all([everyPage("/rulesets"), refreshSession()]);
-  const labels = new Map(rulesets.flatMap((rules) => rules.bets).map((bet) => [bet.name, bet.label]));
+  const labels = new Map(rulesets.flatMap((rules) => rules.bets).map((bet) => [bet.name, labelText(bet)]));
+  labels.set("bank", t("bank"));
   const row = (entry) => {
-    const what = entry.bet ? `${labels.get(entry.bet) ?? words(entry.bet)} ${entry.kind}` : words(entry.kind);
+    const bet = entry.bet && (labels.get(entry.bet) ?? words(entry.bet));
+    const what = t.optional(`kind.${entry.kind}`, { bet }) ?? words(entry.kind);
     return [
       [
         entry.hand ? h("a", { href: `#/hand/${entry.hand}` }, what) : what,
@@ -20,18 +25,20 @@ export async function statementScreen({ show }) {
       money(entry.balance),
     ];
   };
+  if (!session.wallet) return;
   const { balance, held, available, currency } = session.wallet;
+  /** @type {[string, number][]} */
   const totals = [
-    ["Balance", balance],
-    ["Held for open bets", held],
-    ["Available", available],
+    [t("balance"), balance],
+    [t("held"), held],
+    [t("available"), available],
   ];
   await listingScreen(show, {
-    title: "Statement",
+    title: t("title"),
     above: h("div.panel.totals", facts(totals.map(([name, cents]) => [name, `${money(cents)} ${currency}`]))),
     path: "/wallet/entries?limit=50",
-    columns: ["Entry", ["Amount", "number"], ["Balance", "number"]],
+    columns: [t("entry"), [t("amount"), "number"], [t("balance"), "number"]],
     row,
-    empty: "No money has moved yet.",
+    empty: t("empty"),
   });
 }

@@ -1,10 +1,13 @@
 import { api } from "../lib/api.js";
+import { session } from "../session.js";
 import { liveTable } from "../table/live.js";
 import { openSoloHand, soloTable } from "../table/solo.js";
 
-export async function tableScreen({ show, signal, id }) {
-  const table = await api.get(`/tables/${id}`);
+export async function tableScreen(/** @type {Visit} */ visit) {
+  const table = await api.get(`/tables/${visit.id}`);
+  const { me } = session;
+  if (!me) return table.mode === "live" ? liveTable(visit, table, null) : location.replace("#/login");
   // A solo hand is played out even if its table has since been made a live one.
   const solo = table.mode === "solo" || (await openSoloHand())?.table === table.slug;
-  await (solo ? soloTable : liveTable)({ show, signal, table });
+  await (solo ? soloTable : liveTable)(visit, table, me);
 }

@@ -2,14 +2,15 @@ import { cardRow } from "../lib/cards.js";
 import { h, withValues } from "../lib/dom.js";
 import { alertLine, field, Requests } from "../lib/widgets.js";
 import { enter, session } from "../session.js";
+import { t } from "../text/welcome.js";
 
 function pitch() {
   return h(
     "div.pitch",
     cardRow(["Ts", "Js", "Qs", "Ks", "As"], { size: "fan" }),
-    h("h1", "Play the dealer. ", h("br"), "Check every hand."),
-    h("p", "Every deck is committed to before you bet, and every game shows its exact house edge."),
-    h("p", "Afterwards you can check each card and each cent in your own browser."),
+    h("h1", t("pitch.play"), " ", h("br"), t("pitch.check")),
+    h("p", t("pitch.before")),
+    h("p", t("pitch.after")),
   );
 }
 
@@ -30,23 +31,24 @@ export function welcomeScreen({ show, greeting }) {
   }
 
   function draw() {
-    const title = joining ? "Create an account" : "Log in";
-    const onsubmit = withValues((values) => requests.run(() => enter(joining ? "/register" : "/login", values)));
+    const title = joining ? t("register.title") : t("logIn");
+    const onsubmit = withValues((values) =>
+      requests.run(() => enter(joining ? "/register" : "/login", values, { unauthenticated: t("wrongPassword") })),
+    );
     const password = joining ? { autocomplete: "new-password", minlength: 8 } : { autocomplete: "current-password" };
     const form = h(
       "form.panel.stack",
       { onsubmit },
       h("h2", title),
-      joining && playMoney && h("p.muted", "You start with a stack of play money."),
-      input("Username", "username", { autocomplete: "username", autocapitalize: "none", spellcheck: "false" }),
-      input("Password", "password", { type: "password", ...password }, joining && "At least 8 characters."),
-      joining &&
-        input("Date of birth", "date_of_birth", { type: "date", max: "9999-12-31" }, `You must be ${age} or over.`),
+      joining && playMoney && h("p.muted", t("playMoney")),
+      input(t("username"), "username", { autocomplete: "username", autocapitalize: "none", spellcheck: "false" }),
+      input(t("password"), "password", { type: "password", ...password }, joining && t("passwordHint")),
+      joining && input(t("born"), "date_of_birth", { type: "date", max: "9999-12-31" }, t("bornHint", { age })),
       alertLine(requests.problem?.message ?? greeting),
-      h("button.primary", { "aria-disabled": requests.busy }, joining ? "Create account" : "Log in"),
+      h("button.primary", { "aria-disabled": requests.busy }, joining ? t("register.submit") : t("logIn")),
       registration
-        ? h("button.quiet", { type: "button", onclick: switchForm }, joining ? "I have an account" : "I am new here")
-        : h("p.muted", "New here? Open the tables from your operator's site."),
+        ? h("button.quiet", { type: "button", onclick: switchForm }, joining ? t("haveAccount") : t("amNew"))
+        : h("p.muted", t("viaOperator")),
     );
     show(title, h("div.welcome", pitch(), form));
   }

@@ -3,10 +3,16 @@
 import { api } from "../lib/api.js";
 import { apiUrl } from "../lib/urls.js";
 
-// Also covers a proxy that holds streams back.
+// Covers a hidden tab, and a proxy that holds streams back.
 const POLL_MS = 5_000;
 
+/**
+ * @param {LiveTable} table
+ * @param {AbortSignal} signal Ends the following.
+ * @param {(table: LiveTable) => Promise<void>} onTable
+ */
 export function follow({ slug, version }, signal, onTable) {
+  /** @type {EventSource | undefined} */
   let stream;
   let reading = false;
   let behind = false;
@@ -27,20 +33,26 @@ export function follow({ slug, version }, signal, onTable) {
     }
   }
 
-  function listen() {
+  // Over HTTP/1.1 a browser has six connections to a site, and a stream keeps one, so a hidden tab gives its up.
+  function tendStream() {
+    if (document.visibilityState === "hidden") return stream?.close();
+    // EventSource reconnects by itself, except after an error status.
+    if (stream && stream.readyState !== EventSource.CLOSED) return;
     stream = new EventSource(apiUrl(`/tables/${slug}/events?after=${version}`));
     stream.onmessage = ({ lastEventId }) => Number(lastEventId) > version && read();
   }
 
-  if (signal.aborted) return;
-  listen();
-  const poll = setInterval(() => {
-    // EventSource reconnects by itself, except after an error status.
-    if (stream.readyState === EventSource.CLOSED) listen();
+  function catchUp() {
+    tendStream();
     read();
-  }, POLL_MS);
+  }
+
+  if (signal.aborted) return;
+  tendStream();
+  const poll = setInterval(catchUp, POLL_MS);
+  document.addEventListener("visibilitychange", catchUp, { signal });
   signal.addEventListener("abort", () => {
     clearInterval(poll);
-    stream.close();
+    stream?.close();
   });
 }

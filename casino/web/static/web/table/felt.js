@@ -2,85 +2,124 @@
 
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
-import { money, moneyRange } from "../lib/money.js";
+import { money } from "../lib/money.js";
+import { categoryName, labelText, outcomeName } from "../lib/terms.js";
 import { netAmount } from "../lib/widgets.js";
-import { chipView } from "./draft.js";
-import { ownNet, ownSeat, qualifierText, withMatching } from "./rules.js";
+import { t } from "../text/table.js";
+import { chipView } from "./chips.js";
+import { hasFolded, ownNet, ownSeat, qualifierText, withMatching } from "./rules.js";
 
-function dealerView(hand, name) {
+/** @import { Draft } from "./draft.js" */
+
+const SPOTS_IN_A_ROW = 6;
+
+/** @type {(hand: Hand | null | undefined, name: string, clock: unknown) => HTMLElement} */
+function dealerView(hand, name, clock) {
   const result = hand?.dealer_result;
-  const made = result && words(result.category) + (result.qualifies ? "" : ", does not qualify");
+  const made = result && [categoryName(result.category), !result.qualifies && t("unqualified")];
   return h(
-    "div.holding",
-    h("p.caption", h("bdi", name), made && h("b", made)),
-    cardRow(hand?.dealer ?? [], { label: "Dealer's cards", places: 2 }),
+    "div.dealer",
+    h("p.caption", h("bdi", name), made && h("b", made.filter(Boolean).join(", "))),
+    cardRow(hand?.dealer ?? [], { label: t("dealersCards"), places: 2 }),
+    clock,
   );
 }
 
-function spotView(bet, stake, caption, onclick) {
-  const ring = h("span.ring", stake ? chipView(stake) : onclick && "+");
-  const content = [ring, h("span.spot-name", bet.label), h("small", caption)];
-  if (!onclick) return h("div.spot", { class: bet.kind }, content);
-  const label = `${bet.label}: ${money(stake ?? 0)}. Add a chip`;
-  return h("button.spot", { type: "button", class: bet.kind, "aria-label": label, onclick }, content);
+const nameView = (/** @type {Bet} */ bet) => h("span.spot-name", labelText(bet));
+
+/** @type {(bet: Bet, stake?: number, caption?: unknown) => HTMLElement} */
+function fixedSpot(bet, stake, caption) {
+  return h(
+    "div.spot",
+    { class: bet.kind },
+    h("span.ring", stake && chipView(stake)),
+    nameView(bet),
+    h("small", caption),
+  );
 }
 
-function draftSpots(rules, draft) {
-  const stakes = withMatching(rules, draft.bets);
+/**
+ * Spots that take chips. What the server holds is a solid chip, and a draft that differs from it is an outline.
+ *
+ * @type {(rules: RuleSet, draft: Draft, placed: Bets) => unknown[]}
+ */
+function draftSpots(rules, draft, placed) {
+  const drafted = withMatching(rules, draft.bets);
   return rules.bets.map((bet) => {
-    if (bet.kind === "raise") return spotView(bet);
-    if (bet.kind === "matching") return spotView(bet, stakes[bet.name], "= Ante", () => draft.add("ante"));
-    const limit = draft.limits[bet.name];
-    return limit && spotView(bet, stakes[bet.name], moneyRange(limit), () => draft.add(bet.name));
+    if (bet.kind === "raise") return fixedSpot(bet);
+    const target = bet.kind === "matching" ? "ante" : bet.name;
+    if (!draft.limits[target]) return null;
+    const [held, wanted] = [placed[bet.name] ?? 0, drafted[bet.name] ?? 0];
+    const state = held === wanted ? "spot.held" : held ? "spot.changed" : "spot.draft";
+    const label = t(state, { bet: labelText(bet), held: money(held), wanted: money(wanted) });
+    const chips = [held > 0 && chipView(held), held !== wanted && chipView(wanted, { draft: true })];
+    return h(
+      "div.spot",
+      { class: bet.kind },
+      h(
+        "button",
+        { type: "button", "aria-label": label, onclick: () => draft.addChip(target) },
+        h("span.ring", held || wanted ? chips : "+"),
+        nameView(bet),
+      ),
+      bet.kind === "matching" ? h("small", t("equalsAnte")) : draft.field(bet.name),
+    );
   });
 }
 
-function placedSpots(rules, seat) {
-  const outcomeOf = ({ outcome, stake, returned }) =>
-    returned === stake ? words(outcome) : netAmount(returned - stake);
-  return rules.bets.map((bet) => {
-    const settled = seat.result?.bets[bet.name];
-    return spotView(bet, seat.bets[bet.name], settled && outcomeOf(settled));
-  });
+/** @type {(rules: RuleSet, bets: Bets, result?: SeatResult | null) => unknown[]} */
+function placedSpots(rules, bets, result) {
+  const outcomeOf = (/** @type {BetResult} */ { outcome, stake, returned }) =>
+    returned === stake ? outcomeName(outcome) : netAmount(returned - stake);
+  return rules.bets
+    .filter((bet) => bet.kind !== "side" || bets[bet.name])
+    .map((bet) => fixedSpot(bet, bets[bet.name], result?.bets[bet.name] && outcomeOf(result.bets[bet.name])));
 }
 
-function verdict(hand) {
-  if (hand?.status === "void") return h("span.verdict", "Void: every stake was returned");
+function verdict(/** @type {Hand | null | undefined} */ hand) {
+  if (hand?.status === "void") return h("span.verdict", t("verdict.void"));
   const involved = hand?.bank?.you || hand?.seats.some((seat) => seat.you);
   if (hand?.status !== "settled" || !involved) return null;
   const net = ownNet(hand);
-  const text = net === 0 ? "You break even" : `You ${net > 0 ? "win" : "lose"} ${money(Math.abs(net))}`;
+  const text =
+    net === 0 ? t("verdict.even") : t(net > 0 ? "verdict.win" : "verdict.lose", { amount: money(Math.abs(net)) });
   return h("span.verdict", { class: net > 0 && "won" }, text);
 }
 
-/** With a `draft`, the spots take chips. `seats` is a live table's row of seats. */
-export function feltView({ rules, hand, draft, seats, banker = hand?.bank?.player }) {
+/**
+ * @param {object} felt
+ * @param {RuleSet} felt.rules
+ * @param {Hand | null} [felt.hand]
+ * @param {Draft | null} [felt.draft] With one, the spots take chips.
+ * @param {Bets | null} [felt.placed] The bet that the server holds for a hand that is not dealt yet.
+ * @param {unknown} [felt.seats] A live table's row of seats.
+ * @param {unknown} [felt.clock]
+ * @param {string} [felt.banker]
+ */
+export function feltView({ rules, hand, draft, placed, seats, clock, banker = hand?.bank?.player }) {
   const own = ownSeat(hand);
   const best = (own?.result ?? hand?.dealer_result)?.best_five;
-  const folded = own?.decisions.some((decision) => decision.action === "fold");
-  const made = [own?.result && words(own.result.category), folded && "folded"].filter(Boolean).join(", ");
+  const made = [own?.result && categoryName(own.result.category), own && hasFolded(own) && t("folded")].filter(Boolean);
+  const bets = own?.bets ?? placed;
+  const spots = draft ? draftSpots(rules, draft, placed ?? {}) : bets && placedSpots(rules, bets, own?.result);
+  const crowded = (spots ?? []).filter(Boolean).length > SPOTS_IN_A_ROW;
   return h(
     "section.felt",
-    { "aria-label": "Table", class: [seats && "shared", draft && "drafting"] },
-    dealerView(hand, banker ? `Bank: ${banker}` : "Dealer"),
-    cardRow(hand?.board ?? [], { label: "Board", places: 5, best }),
+    { "aria-label": t("table"), class: [seats && "shared", draft && "drafting", crowded && "crowded"] },
+    seats,
+    dealerView(hand, banker ? t("bankedBy", { player: banker }) : t("dealer"), clock),
+    h("div.board", cardRow(hand?.board ?? [], { label: t("board"), places: 5, best })),
     h("p.printed", { role: "status" }, verdict(hand) ?? qualifierText(rules)),
     h(
       "div.own",
-      (own || draft) && [
+      spots && [
         h(
           "div.holding",
-          cardRow(own?.cards ?? [], { label: "Your cards", places: 2, best }),
-          h("p.caption", "You", made && h("b", made)),
+          cardRow(own?.cards ?? [], { label: t("yourCards"), places: 2, best }),
+          h("p.caption", made.length ? h("b", made.join(", ")) : t("you")),
         ),
-        h(
-          "div.spots",
-          { role: "group", "aria-label": "Your bets" },
-          draft ? draftSpots(rules, draft) : placedSpots(rules, own),
-        ),
+        h("div.spots", { role: "group", "aria-label": t("yourBets") }, spots),
       ],
     ),
-    seats,
   );
 }

@@ -1,67 +1,87 @@
 // A live table. Everything is drawn from the latest answer about the table, so a reload loses nothing.
 
-import { api, serverNow } from "../lib/api.js";
+import { api } from "../lib/api.js";
 import { cardName, cardText } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
-import { words } from "../lib/format.js";
-import { keep, keptFor, recordOf, seedToSend } from "../lib/kept.js";
-import { money, parseMoney } from "../lib/money.js";
+import { sawTable, sendToTable } from "../lib/kept.js";
+import { money, parseMoney, shortMoney } from "../lib/money.js";
 import { Requests, refuse } from "../lib/widgets.js";
-import { refreshSession, session } from "../session.js";
-import { coverNote, ExtraSpots, offerPanel } from "./banked.js";
-import { betNotes, Decisions, showTable, stakeOf } from "./controls.js";
-import { Draft } from "./draft.js";
+import { refreshSession, session, sessionEvents } from "../session.js";
+import { t } from "../text/table.js";
+import { offerForm, offerPanel } from "./banked.js";
+import { reasonNotToBet, refusalView } from "./betting.js";
+import { clockView, secondsUntil, turnSignals } from "./clock.js";
+import { Coach } from "./coach.js";
+import { Decisions } from "./decisions.js";
 import { follow } from "./feed.js";
 import { feltView } from "./felt.js";
-import { settlementPanel } from "./panels.js";
-import { ownSeat, rulesOf, sum } from "./rules.js";
+import { showTable } from "./layout.js";
+import { LiveBet } from "./live-bet.js";
+import { mySeat, noticeView, TableNews, timeOutNotice, warnings } from "./notices.js";
+import { optionsPanel } from "./options.js";
+import { rulePanels } from "./panels.js";
+import { hasFolded, ownSeat, rulesOf } from "./rules.js";
 import { seatsView } from "./seats.js";
+import { resultSummary, settlementPanel } from "./settlement.js";
+import { play } from "./sound.js";
 
 const TICK_MS = 200;
-const URGENT_SECONDS = 5;
 
-const takingBets = ({ phase }) => phase === "waiting" || phase === "betting";
-const mySeat = ({ seats }) => seats.find((seat) => seat.you);
-const holdsButton = (table) => Boolean(table.bank) && table.bank.seat === mySeat(table)?.seat;
-const nextRound = ({ slug, hand }) => `${slug}-${Number(hand?.fairness.round_id.split("-").at(-1) ?? 0) + 1}`;
-const secondsLeft = ({ deadline }) => deadline && Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000));
+const handOnFelt = (/** @type {LiveTable} */ { phase, hand }) =>
+  phase === "playing" || phase === "results" ? hand : null;
+const holdsButton = (/** @type {LiveTable} */ table) => Boolean(table.bank) && table.bank?.seat === mySeat(table)?.seat;
+const lacksBank = (/** @type {LiveTable} */ { bank, phase }) => bank === null && phase === "waiting";
+
 /** Changes whenever the player's own money may have moved. */
-const stakeIn = (table) => JSON.stringify([mySeat(table), table.bank, table.hand?.id, table.hand?.status]);
+const stakeIn = (/** @type {LiveTable} */ table) =>
+  JSON.stringify([mySeat(table), table.bank, table.hand?.id, table.hand?.status]);
 
-function clockView(table) {
-  const phases = { waiting: "Bets open", betting: "Bets close in", results: "Results" };
-  if (table.status === "closed") phases.waiting = "Closed";
-  else if (table.bank === null) phases.waiting = "No bank";
-  const seconds = secondsLeft(table);
-  return h(
-    "div.clock",
-    h("span", { role: "status" }, phases[table.phase] ?? words(table.hand.street)),
-    seconds !== null && h("b", { role: "timer", class: seconds <= URGENT_SECONDS && "urgent" }, `${seconds} s`),
-  );
+/** Why the player can neither bet, decide nor sit just now, if so. */
+function reasonToWait(/** @type {LiveTable} */ table) {
+  const spot = table.phase === "playing" && ownSeat(table.hand);
+  if (spot) return t(hasFolded(spot) ? "wait.folded" : "wait.nothingToDecide");
+  if (table.status === "closed") return t("wait.closed");
+  if (table.phase === "drawing") return t("wait.drawing");
+  if (reasonNotToBet() || !mySeat(table)) return reasonNotToBet();
+  if (table.phase === "results") return t("wait.nextRound");
+  if (holdsButton(table)) return t("wait.banking", { amount: money(table.bank?.amount ?? 0) });
+  if (table.phase === "playing") return t("wait.satOut");
+  return lacksBank(table) ? t("wait.noBank") : null;
 }
 
-export async function liveTable({ show, signal, table }) {
-  const player = session.me.id;
+/**
+ * A visitor, for whom `me` is null, can watch.
+ *
+ * @type {(visit: Visit, table: LiveTable, me: Me | null) => Promise<void>}
+ */
+export async function liveTable({ show, signal }, table, me) {
+  const player = me?.id ?? "";
   const path = `/tables/${table.slug}`;
   let rules = await rulesOf(table.ruleset);
   let handRules = rules;
   const requests = new Requests(draw);
-  const draft = new Draft(player, table, rules, draw);
-  const placedRaise = ({ seat, bets }) => [seat, bets[rules.streets.at(-1).bet] / bets.ante];
-  const extras = new ExtraSpots(draw, (mySeat(table)?.extra_spots ?? []).map(placedRaise));
+  const bet = new LiveBet(player, table, rules, forgetRefusal);
   const decisions = new Decisions(requests, reload);
+  const news = new TableNews(me, table.slug);
+  const coach = new Coach(draw);
+  const signalTurn = turnSignals();
 
-  async function take(latest) {
+  function forgetRefusal() {
+    requests.problem = null;
+    draw();
+  }
+
+  async function take(/** @type {LiveTable} */ latest) {
     if (latest.mode !== "live") return location.reload();
+    sawTable(player, latest);
     const both = await Promise.all([rulesOf(latest.ruleset), rulesOf((latest.hand ?? latest).ruleset)]);
-    if (latest.version < table.version) return;
+    if (latest.version < table.version || signal.aborted) return;
     if (stakeIn(latest) !== stakeIn(table)) refreshSession();
-    if (latest.phase === "waiting" && table.phase === "results") requests.problem = null;
+    // A refusal is out of date once the hand that it was given in has ended, or its results are cleared away.
+    if (handOnFelt(table) && latest.phase !== table.phase) requests.problem = null;
     [table, rules, handRules] = [latest, ...both];
-    draft.fitTo(table, rules);
-    if (holdsButton(table) && takingBets(table) && !keptFor(player, nextRound(table))) {
-      keep(player, nextRound(table), recordOf(table.fairness, []));
-    }
+    bet.update(table, rules);
+    news.update(table).then(draw);
     draw();
   }
 
@@ -69,161 +89,130 @@ export async function liveTable({ show, signal, table }) {
     await take(await api.get(path));
   }
 
+  /** A refusal may mean that the account has changed, which the table's stream does not report. */
+  async function request(/** @type {() => Promise<LiveTable>} */ send) {
+    await take(await send().finally(refreshSession));
+  }
+
+  /** @type {import("./live-bet.js").TableButton} */
   const tableButton = (selector, label, send, attributes) =>
-    requests.button(selector, label, async () => take(await send()), attributes);
+    requests.button(selector, label, () => request(send), attributes);
 
-  async function bet() {
-    if (!draft.bets.ante) refuse("Put a chip on the Ante first.");
-    const [round, seed] = [nextRound(table), seedToSend(player)];
-    const [earlier, seen] = [keptFor(player, round), recordOf(table.fairness, [seed])];
-    // Until the answer comes, either this seed or that of the bet it replaces may be the one that counts.
-    keep(player, round, { ...seen, seeds: [seed, ...(earlier?.seeds ?? [])] });
-    const body = {
-      bets: draft.bets,
-      client_seed: seed,
-      terms: table.terms,
-      extra_spots: extras.spots(rules, draft.bets.ante),
-    };
-    const answer = await api.put(`${path}/bet`, body).catch((problem) => {
-      keep(player, round, earlier);
-      throw problem;
-    });
-    keep(player, round, seen);
-    draft.placed();
-    return answer;
-  }
+  const sit = (/** @type {number | undefined} */ seat) => () => api.post(`${path}/seat`, { seat });
+  const leave = () => api.delete(`${path}/seat`, { wording: { hand_open: t("cannotLeave") } });
 
-  async function takeBack() {
-    const round = nextRound(table);
-    const answer = await api.delete(`${path}/bet`);
-    keep(player, round, null);
-    return answer;
-  }
-
-  function offer(text) {
+  function offer(/** @type {string} */ text) {
+    const least = table.min_bank ?? 0;
     requests.run(async () => {
-      const amount = parseMoney(text) ?? refuse("Write the bank as an amount, such as 15,000.");
-      await take(await api.put(`${path}/bank`, { amount, client_seed: seedToSend(player) }));
+      const amount = parseMoney(text) ?? 0;
+      if (amount < least) refuse(t("bankTooSmall", { amount: shortMoney(least) }));
+      const send = (seed) => api.put(`${path}/bank`, { amount, client_seed: seed });
+      await request(() => sendToTable(player, table.slug, send));
     });
+    // The answer, or the refusal, appears under the felt.
+    document.getElementById("details")?.togglePopover(false);
   }
 
-  function sitButton(selector, label, seat, attributes) {
-    return tableButton(selector, label, () => api.post(`${path}/seat`, { seat }), attributes);
-  }
-
-  function seatControls() {
+  /** What a player without a seat can do. */
+  function watching() {
+    if (!me) return h("p.prompt", t("watching"), " ", h("a", { href: "#/login" }, t("logInToPlay")));
     const elsewhere = session.me?.seated_at;
     if (elsewhere && elsewhere.table !== table.slug) {
-      return h(
-        "p.prompt",
-        "You are watching. ",
-        h("a", { href: `#/table/${elsewhere.table}` }, "You have a seat at another table."),
-      );
+      return h("p.prompt", t("watching"), " ", h("a", { href: `#/table/${elsewhere.table}` }, t("seatedElsewhere")));
     }
+    if (table.seats.length === table.seat_count) return h("p.prompt", t("watching"), " ", t("tableFull"));
+    const button = tableButton("button.action.primary", t("takeSeat"), sit(undefined), { "data-resume": true });
+    return h("div.buttons", { "data-key": "watching" }, button);
+  }
+
+  /** @type {(hand: Hand, spot: HandSeat) => HTMLElement} */
+  function showButtons(hand, spot) {
+    const button = (card) => {
+      const turnUp = () => api.post(`/hands/${hand.id}/show`, { cards: [card] }).then(reload);
+      const attributes = { "aria-label": t("showCard.label", { card: cardName(card) }), "data-key": card };
+      return requests.button("button.quiet", t("showCard", { card: cardText(card) }), turnUp, attributes);
+    };
+    const shown = spot.shown.filter((card) => card !== null);
     return h(
-      "div.buttons",
-      { "data-key": "watching" },
-      sitButton("button.action.primary", "Take a seat", undefined, { "data-resume": true }),
+      "div.showing",
+      spot.cards.filter((card) => card && !shown.includes(card)).map(button),
+      shown.length > 0 && h("span.hint", t("shown", { cards: shown.map(cardText).join(" ") })),
     );
   }
 
-  function betControls(seat) {
-    const ante = draft.bets.ante ?? 0;
-    const spots = ante ? extras.spots(rules, ante) : [];
-    const total = sum([draft.bets, ...spots.map((spot) => spot.bets)].map((bets) => stakeOf(rules, bets)));
-    const placed = seat.bets && sum([seat, ...(seat.extra_spots ?? [])].flatMap((spot) => Object.values(spot.bets)));
-    const label = placed ? "Change bet" : draft.isRebet ? "Rebet" : "Place bet";
+  /** @returns {{ messages?: unknown, buttons: unknown, drafting?: boolean, offering?: boolean }} */
+  function controls() {
+    const [seat, hand, waiting] = [mySeat(table), handOnFelt(table), reasonToWait(table)];
+    const spot = ownSeat(hand);
+    if (hand && spot?.actions.length) return decisions.view(table, hand, spot);
+    if (seat && !waiting) return { ...bet.view(seat, tableButton), drafting: true };
+    const offering = seat && lacksBank(table) && table.status === "open" && !reasonNotToBet();
+    return {
+      messages: [resultSummary(handRules, hand), coach.view(table, hand)],
+      buttons: waiting ? h("div", h("p.prompt", waiting), offering && offerForm(table, seat, offer)) : watching(),
+      offering,
+    };
+  }
+
+  /** @type {(offeringUnderFelt?: boolean) => unknown[]} */
+  function panels(offeringUnderFelt) {
+    const [seat, hand] = [mySeat(table), handOnFelt(table)];
+    const lastRound = !hand && { title: /** @type {const} */ ("lastRound"), coach: coach.view(table, table.hand) };
+    const withdraw = seat?.offer && tableButton("button", t("withdrawOffer"), () => api.delete(`${path}/bank`));
+    const mayOffer = !offeringUnderFelt && !reasonNotToBet();
     return [
-      h(
-        "div.buttons",
-        { "data-key": "betting" },
-        draft.rack(),
-        placed && tableButton("button.action", "Take back", takeBack),
-        tableButton("button.action.primary", [label, h("small", money(total))], bet, { "data-resume": true }),
+      settlementPanel(handRules, table.hand, lastRound || {}),
+      seat && rules.player_banked && offerPanel(mayOffer && offerForm(table, seat, offer), withdraw),
+      rulePanels(rules, table),
+      optionsPanel(table.advice && me ? ["sound", "coach"] : ["sound"], (name) =>
+        name === "sound" ? play("turn") : draw(),
       ),
-      h(
-        "p.hint",
-        { role: "status" },
-        placed ? h("b", `Your bet of ${money(placed)} is placed.`) : "You have no bet in this round yet.",
-      ),
-      h("div.notes", extras.view(rules, ante)),
-      betNotes(rules, table, draft.bets),
-      table.bank && coverNote(rules, table, draft.bets, spots),
     ];
   }
 
-  function showButtons(hand, spot) {
-    const turnUp = (card) => async () => {
-      await api.post(`/hands/${hand.id}/show`, { cards: [card] });
-      await reload();
-    };
-    const hidden = spot.cards.filter((card) => !spot.shown.includes(card));
-    const button = (card) =>
-      requests.button("button.quiet", `Show ${cardText(card)}`, turnUp(card), {
-        "aria-label": `Show the ${cardName(card)}`,
-        "data-key": card,
-      });
-    return h(
-      "div.buttons",
-      hidden.map(button),
-      spot.shown.some(Boolean) && h("span.hint", `Shown: ${spot.shown.filter(Boolean).map(cardText).join(" ")}`),
-    );
-  }
-
-  /** Why the player can do nothing just now, if so. */
-  function reasonToWait() {
-    if (table.phase === "playing" && ownSeat(table.hand)) return "You have nothing to decide now.";
-    if (table.status === "closed") return "This table is closed.";
-    if (!mySeat(table)) return null;
-    if (table.phase === "results") return "The next round opens in a moment.";
-    if (holdsButton(table)) return `You hold the button, with a bank of ${money(table.bank.amount)}.`;
-    if (table.phase === "playing") return "You can bet in the next round.";
-    if (rules.player_banked && !table.bank) return "Nobody is banking. Bets open when a player offers to.";
-    return null;
-  }
-
   function draw() {
-    const seat = mySeat(table);
-    const hand = takingBets(table) ? null : table.hand;
-    const spot = hand?.status === "open" && ownSeat(hand);
-    const waiting = reasonToWait();
-    const drafting = seat && !waiting;
-    if (drafting) extras.fitTo(table, seat.seat);
-
-    let controls;
-    if (spot?.actions?.length) controls = decisions.view(table, hand);
-    else if (waiting) controls = [h("p.prompt", waiting)];
-    else controls = drafting ? betControls(seat) : [seatControls()];
-
-    const maySit = !seat && table.status === "open";
-    const seats = seatsView(rules, table, hand, (number) => maySit && sitButton("button", `Sit at ${number}`, number));
-    const banker = hand?.bank?.player ?? table.seats.find((each) => each.seat === table.bank?.seat)?.player;
-    const withdrawButton = tableButton("button", "Withdraw offer", () => api.delete(`${path}/bank`));
-    showTable(show, {
-      table,
-      rules,
-      status: h(
-        "div.links",
-        clockView(table),
-        seat && tableButton("button.quiet", "Leave", () => api.delete(`${path}/seat`)),
-      ),
-      felt: feltView({ rules: hand ? handRules : rules, hand, draft: drafting && draft, seats, banker }),
-      controls: [requests.alert(), controls, spot && handRules.may_show && showButtons(hand, spot)],
-      panels: [
-        settlementPanel(handRules, table.hand, { title: hand ? "Settlement" : "Last round" }),
-        seat && rules.player_banked && offerPanel(table, seat, { onOffer: offer, withdrawButton }),
-      ],
+    if (signal.aborted) return;
+    const [seat, hand] = [mySeat(table), handOnFelt(table)];
+    const spot = hand?.status === "open" ? ownSeat(hand) : undefined;
+    const isMyTurn = Boolean(spot?.actions.length);
+    const { messages, buttons, drafting, offering } = controls();
+    const maySit = me && !seat && table.status === "open" && !reasonNotToBet();
+    const sitButton = (number) => maySit && tableButton("button", t("sitAt", { seat: number }), sit(number));
+    const felt = feltView({
+      rules: hand ? handRules : rules,
+      hand,
+      draft: drafting ? bet.draft : null,
+      placed: seat?.bets,
+      seats: seatsView(hand ? handRules : rules, table, hand, sitButton),
+      clock: clockView(table, isMyTurn),
+      banker: hand?.bank?.player ?? table.seats.find((each) => each.seat === table.bank?.seat)?.player,
     });
+    // That the clock decided is still news after the round, until the next bet.
+    const notices = [timeOutNotice(hand ?? (seat?.bets ? null : table.hand)), ...news.notices, ...warnings(table)];
+    showTable(show, {
+      title: table.name,
+      subtitle: rules.name,
+      leave: seat && tableButton("button.quiet", t("leave"), leave),
+      felt,
+      messages: [refusalView(requests, bet.draft), noticeView(notices), messages],
+      buttons: [buttons, hand && spot && (hand.may_show ?? handRules.may_show) && showButtons(hand, spot)],
+      panels: panels(offering),
+      isMyTurn,
+    });
+    if (isMyTurn) signalTurn(table);
   }
 
   await Promise.all([take(table), refreshSession()]);
-  draw();
+  if (signal.aborted) return;
   follow(table, signal, take);
-  let shownSeconds;
+  sessionEvents.addEventListener("change", draw, { signal });
+  let shownSeconds = 0;
   const ticker = setInterval(() => {
-    if (signal.aborted) return clearInterval(ticker);
-    if (secondsLeft(table) === shownSeconds) return;
-    shownSeconds = secondsLeft(table);
+    const due = table.deadline ?? mySeat(table)?.idle_until;
+    if (!due || secondsUntil(due) === shownSeconds) return;
+    shownSeconds = secondsUntil(due);
     draw();
   }, TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(ticker));
+  draw();
 }

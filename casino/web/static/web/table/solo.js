@@ -2,56 +2,84 @@
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { keep, keptFor, recordOf, seedToSend } from "../lib/kept.js";
+import { dealSolo, sawHand } from "../lib/kept.js";
 import { money } from "../lib/money.js";
-import { Requests, refuse } from "../lib/widgets.js";
-import { refreshSession, session } from "../session.js";
-import { betNotes, Decisions, showTable, stakeOf } from "./controls.js";
+import { Requests } from "../lib/widgets.js";
+import { refreshSession, session, sessionEvents } from "../session.js";
+import { t } from "../text/table.js";
+import { betNotes, reasonNotToBet, refusalView } from "./betting.js";
+import { Coach } from "./coach.js";
+import { Decisions } from "./decisions.js";
 import { Draft } from "./draft.js";
 import { feltView } from "./felt.js";
-import { settlementPanel } from "./panels.js";
-import { rulesOf } from "./rules.js";
+import { showTable } from "./layout.js";
+import { noticeView, timeOutNotice } from "./notices.js";
+import { optionsPanel } from "./options.js";
+import { rulePanels } from "./panels.js";
+import { ownSeat, rulesOf, stakeOf } from "./rules.js";
+import { resultSummary, settlementPanel } from "./settlement.js";
 
-// What was seen before a deal is kept under this name until the hand's id is known.
-const UNANSWERED = "unanswered";
-// These mean that the page is behind: another tab has played, or the operator has changed the table.
-const STALE = ["hand_open", "hand_over", "wrong_street", "illegal_action", "terms_changed", "table_closed"];
+// These mean that the page is behind: another tab has played, or the table or the account has changed.
+const STALE = [
+  "hand_open",
+  "hand_over",
+  "wrong_street",
+  "illegal_action",
+  "terms_changed",
+  "table_closed",
+  "excluded",
+  "suspended",
+];
 
+const isSolo = (/** @type {Hand} */ hand) => !hand.fairness.round_id;
+
+/** @returns {Promise<Hand | undefined>} */
 export async function openSoloHand() {
-  const { results } = await api.get("/hands?status=open");
-  return results.find((hand) => !hand.fairness.round_id);
+  return (await api.get("/hands?status=open")).results.find(isSolo);
 }
 
-export async function soloTable({ show, table }) {
-  const player = session.me.id;
+/** @type {(visit: Visit, table: Table, me: Me) => Promise<void>} */
+export async function soloTable({ show, signal }, table, me) {
   let rules = await rulesOf(table.ruleset);
+  let handRules = rules;
+  /** @type {Hand | null} The latest one here. */
   let hand = null;
-  let handRules = null;
+  /** @type {Hand | undefined} */
+  let openElsewhere;
+  /** @type {unknown} */
+  let caughtUpOn;
   let betting = true;
-  let openElsewhere = null;
-  let caughtUpOn = null;
   const requests = new Requests(draw);
-  const draft = new Draft(player, table, rules, draw);
+  const draft = new Draft(me.id, table, rules, changeBet);
   const decisions = new Decisions(requests, take);
+  const coach = new Coach(draw);
 
-  async function take(latest) {
+  function changeBet() {
+    betting = true;
+    requests.problem = null;
+    draw();
+  }
+
+  async function take(/** @type {Hand} */ latest) {
+    sawHand(me.id, latest);
     [handRules] = await Promise.all([rulesOf(latest.ruleset), refreshSession()]);
     hand = latest;
     betting = false;
+    draft.follow(ownSeat(hand)?.bets);
   }
 
+  /** Finds the open hand, or else the last one. A result stays on the felt if it is of this session. */
   async function resume() {
-    const open = await openSoloHand();
-    if (open?.table === table.slug) {
-      const seen = keptFor(player, UNANSWERED);
-      if (seen?.seeds.includes(open.fairness.client_seed)) file(open, seen);
-      await take(open);
-    } else if (hand?.status === "open") await take(await api.get(`/hands/${hand.id}`));
-    openElsewhere = open?.table === table.slug ? null : open;
+    const [open, last] = await Promise.all([openSoloHand(), api.get(`/hands?table=${table.slug}&limit=1`)]);
+    openElsewhere = open?.table === table.slug ? undefined : open;
+    const latest = open?.table === table.slug ? open : last.results.find(isSolo);
+    if (!latest || (latest.id === hand?.id && hand?.status !== "open")) return;
+    await take(latest);
+    betting = Boolean(latest.ended_at) && Date.parse(latest.ended_at) < Date.parse(me.session.started_at);
   }
 
   async function catchUp() {
-    table = await api.get(`/tables/${table.slug}`);
+    [table] = await Promise.all([api.get(`/tables/${table.slug}`), refreshSession()]);
     rules = await rulesOf(table.ruleset);
     draft.fitTo(table, rules);
     if (hand?.status !== "open") betting = true;
@@ -59,58 +87,59 @@ export async function soloTable({ show, table }) {
     draw();
   }
 
-  function file(dealt, seen) {
-    if (!keptFor(player, dealt.id)) keep(player, dealt.id, seen);
-    keep(player, UNANSWERED, null);
+  async function deal() {
+    const body = { table: table.slug, bets: draft.checked(), terms: table.terms };
+    await take(await dealSolo(me.id, (seed) => api.post("/hands", { ...body, client_seed: seed })));
+    draft.markPlaced();
   }
 
-  async function deal() {
-    if (!draft.bets.ante) refuse("Put a chip on the Ante first.");
-    const { bets } = draft;
-    // The commitment is read before the seed is drawn, so the server cannot have chosen it to suit the seed.
-    const shown = await api.get("/seeds");
-    const seed = seedToSend(player);
-    const seen = recordOf(shown, [seed]);
-    keep(player, UNANSWERED, seen);
-    const dealt = await api.post("/hands", { table: table.slug, bets, client_seed: seed, terms: table.terms });
-    file(dealt, seen);
-    draft.placed();
-    await take(dealt);
+  /** Why no hand can be dealt here just now, if so. */
+  function reasonToWait() {
+    if (table.status === "closed" || table.mode !== "solo") return t("closedToSolo");
+    const link = openElsewhere && h("a", { href: `#/table/${openElsewhere.table}` }, t("finishItFirst"));
+    return link ? [t("openElsewhere"), " ", link] : reasonNotToBet();
   }
 
   function controls() {
-    if (hand?.status === "open") return decisions.view(table, hand);
-    if (table.status === "closed" || table.mode !== "solo") return h("p.prompt", "This table is closed to solo play.");
-    if (openElsewhere) {
-      const link = h("a", { href: `#/table/${openElsewhere.table}` }, "Finish it first.");
-      return h("p.prompt", "You have an open hand at another table. ", link);
-    }
-    const label = [betting ? "Deal" : "Rebet and deal", h("small", money(stakeOf(rules, draft.bets)))];
-    return [
-      h(
+    const seat = ownSeat(hand);
+    if (hand?.status === "open" && seat) return decisions.view(table, hand, seat);
+    const result = !betting && [resultSummary(handRules, hand), coach.view(table, hand)];
+    const waiting = reasonToWait();
+    if (waiting) return { messages: result, buttons: h("p.prompt", waiting) };
+    const label = [t(betting ? "deal" : "rebetAndDeal"), h("small", money(stakeOf(rules, draft.bets)))];
+    return {
+      messages: result || betNotes(rules, table, draft),
+      buttons: h(
         "div.buttons",
         { "data-key": betting ? "betting" : "over" },
-        betting ? draft.rack() : requests.button("button.action", "Change bet", () => (betting = true)),
+        betting ? draft.rack() : requests.button("button.action", t("changeBet"), changeBet),
         requests.button("button.action.primary", label, deal, { "data-resume": true }),
       ),
-      betNotes(rules, table, draft.bets),
-    ];
+    };
   }
 
   function draw() {
-    if (STALE.includes(requests.problem?.code) && caughtUpOn !== requests.problem) {
+    if (STALE.includes(requests.problem?.code ?? "") && caughtUpOn !== requests.problem) {
       caughtUpOn = requests.problem;
       catchUp();
     }
+    const { messages, buttons } = controls();
+    const shownRules = betting ? rules : handRules;
     showTable(show, {
-      table,
-      rules: betting ? rules : handRules,
-      felt: feltView(betting ? { rules, draft } : { rules: handRules, hand }),
-      controls: [requests.alert(), controls()],
-      panels: settlementPanel(handRules, hand, { title: betting ? "Last hand" : "Settlement" }),
+      title: table.name,
+      subtitle: shownRules.name,
+      felt: feltView(betting ? { rules, draft: reasonToWait() ? null : draft } : { rules: handRules, hand }),
+      messages: [refusalView(requests, draft), noticeView([timeOutNotice(hand)]), messages],
+      buttons,
+      panels: [
+        settlementPanel(handRules, hand, { title: betting ? "lastHand" : "title" }),
+        rulePanels(shownRules, table),
+        optionsPanel(table.advice ? ["coach"] : [], draw),
+      ],
     });
   }
 
-  await resume();
+  await Promise.all([resume(), refreshSession()]);
   draw();
+  sessionEvents.addEventListener("change", () => session.me && draw(), { signal });
 }

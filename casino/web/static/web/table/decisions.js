@@ -1,0 +1,81 @@
+// The player's turn: the buttons, why a raise is missing from them, and advice.
+
+import { api, PATIENTLY } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { money, signedMoney } from "../lib/money.js";
+import { wordProblem } from "../lib/problems.js";
+import { actionName, multipleOf } from "../lib/terms.js";
+import { Requests } from "../lib/widgets.js";
+import { t } from "../text/table.js";
+import { hint } from "./betting.js";
+
+/** @typedef {{ street: string, action: string, actions: string[], expected: Record<string, number> }} Advice */
+
+/** @type {(advice: Advice, ante: number) => unknown[]} */
+function adviceText({ action, actions, expected }, ante) {
+  const averages = actions.map((each) => `${actionName(each)} ${signedMoney(Math.round(expected[each] * ante))}`);
+  return [
+    h("b", t("advice.best", { action: actionName(action) })),
+    ` ${t("advice.averages", { averages: averages.join(" · ") })}`,
+  ];
+}
+
+export class Decisions {
+  /** @type {{ moment: string, requests: Requests, advice?: Advice } | undefined} */
+  #asking;
+
+  /**
+   * @param {Requests} requests
+   * @param {(hand: Hand) => Promise<void>} onAnswer Gets the hand after each decision.
+   */
+  constructor(requests, onAnswer) {
+    this.requests = requests;
+    this.onAnswer = onAnswer;
+  }
+
+  /** Each decision's advice has requests of its own, so that a slow answer holds up nothing else. */
+  #askingAt(/** @type {string} */ moment) {
+    if (this.#asking?.moment !== moment) this.#asking = { moment, requests: new Requests(this.requests.draw) };
+    return this.#asking;
+  }
+
+  /**
+   * @param {Table} table
+   * @param {Hand} hand
+   * @param {HandSeat} seat
+   */
+  view(table, hand, seat) {
+    const moment = `${hand.id} ${hand.street}`;
+    const asking = this.#askingAt(moment);
+    const advice = asking.advice?.street === hand.street ? asking.advice : undefined;
+    const ask = async () => {
+      asking.advice = await api.get(`/hands/${hand.id}/advice`, PATIENTLY);
+    };
+    const button = (/** @type {string} */ action) => {
+      const cost = multipleOf(action) * seat.bets.ante;
+      const decide = async () =>
+        this.onAnswer(await api.post(`/hands/${hand.id}/actions`, { street: hand.street, action }));
+      return this.requests.button("button.action", [actionName(action), cost > 0 && h("small", money(cost))], decide, {
+        class: [cost > 0 && "primary", advice?.action === action && "advised"],
+      });
+    };
+    const group = { role: "group", "aria-label": t("yourDecision"), "data-key": moment, tabindex: -1 };
+    const adviceLine = asking.requests.busy
+      ? t("advice.working")
+      : (asking.requests.problem?.message ?? (advice && adviceText(advice, seat.bets.ante)));
+    return {
+      messages: [
+        seat.unaffordable?.map((raise) =>
+          hint(wordProblem({ code: "insufficient_funds", ...raise }), { warning: true }),
+        ),
+        h("p.hint", { role: "status" }, adviceLine),
+      ],
+      buttons: h(
+        "div.buttons",
+        { ...group, "data-deciding": true, "data-resume": true },
+        seat.actions.map(button),
+        table.advice && asking.requests.button("button.quiet", t("advice"), ask),
+      ),
+    };
+  }
+}

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 from tests.browser.playing import (
     CLOCKS,
     PHONE,
-    arrive,
     button,
     card_names,
     cards,

@@ -4,6 +4,7 @@ from django.apps import AppConfig, apps
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
+from casino.core import checks
 from casino.core.db import indexes, timeouts, triggers
 
 
@@ -11,6 +12,7 @@ class CasinoConfig(AppConfig):
     name = "casino"
 
     def ready(self) -> None:
+        checks.require_valid_settings()
         connection_created.connect(timeouts.apply)
         post_migrate.connect(_finish_schema, sender=apps.get_app_config("compliance"))
 

@@ -11,24 +11,28 @@ from games import TICK_SECONDS
 
 @dataclass(frozen=True)
 class Job:
-    """A `slow` job may take minutes, and must never hold up a `clock` or a `quick` one."""
+    """A job on the `slow` queue may take minutes, and never holds up one on the `prompt` queue."""
 
     name: str
     function: str
     every_seconds: float
-    lane: Literal["clock", "quick", "slow"]
+    queue: Literal["prompt", "slow"]
+
+    @property
+    def period(self) -> float:
+        """Seconds between its tasks. Beat sends at most one a second, and a more frequent job repeats within it."""
+        return max(self.every_seconds, 1)
 
 
 JOBS = (
-    Job("tick", "games.housekeeping.advance_tables", TICK_SECONDS, "clock"),
-    Job("journal", "casino.journal.sequencer.drain", 0.5, "quick"),
-    Job("review_banks", "games.live.review_banks", 1, "quick"),
-    Job("abandon_solo_hands", "games.housekeeping.abandon_solo_hands", 5, "quick"),
+    Job("tick", "games.housekeeping.advance_tables", TICK_SECONDS, "prompt"),
+    Job("journal", "casino.journal.sequencer.drain", 0.5, "prompt"),
+    Job("review_banks", "games.live.review_banks", 1, "prompt"),
+    Job("abandon_solo_hands", "games.housekeeping.abandon_solo_hands", 5, "prompt"),
     Job("solve_rulesets", "games.solving.solve_pending", 2, "slow"),
     Job("exports", "casino.compliance.export.job.run_pending", 1, "slow"),
     Job("expire_exports", "casino.compliance.export.job.expire", 600, "slow"),
     Job("rotate_aged_seeds", "games.housekeeping.rotate_aged_seeds", 60, "slow"),
-    Job("forget_dead_processes", "casino.monitoring.publisher.forget_dead_processes", 600, "slow"),
     Job("audit", "casino.compliance.audit.recent.audit_what_is_new", 30, "slow"),
     Job("watch_returns", "casino.compliance.reports.returns.raise_alerts", 300, "slow"),
     Job("expire_tokens", "casino.accounts.tokens.delete_expired", 600, "slow"),

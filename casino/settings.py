@@ -1,4 +1,4 @@
-"""Django's settings. docs/settings.md describes those that come from the environment."""
+"""Django's settings. docs/settings.md describes those from the environment, and core/checks.py checks them."""
 
 import os
 
@@ -7,21 +7,21 @@ from casino.core import caches, environment, keyring
 environment.load_dotenv()
 
 CASINO_DATA_DIR = environment.data_dir()
-CASINO_CURRENCY = environment.currency()
+CASINO_CURRENCY = environment.text("CASINO_CURRENCY", environment.PLAY_MONEY).upper()
 CASINO_PLAY_MONEY = CASINO_CURRENCY == environment.PLAY_MONEY
 CASINO_REGISTRATION = environment.switch("CASINO_REGISTRATION", CASINO_PLAY_MONEY)
 CASINO_RATE_LIMIT = environment.rate_limit()
-CASINO_PUBLIC_URL = environment.web_address("CASINO_PUBLIC_URL").rstrip("/")
+CASINO_PUBLIC_URL = environment.text("CASINO_PUBLIC_URL").rstrip("/")
 CASINO_TRUSTED_PROXIES = environment.whole_number("CASINO_TRUSTED_PROXIES", 0)
-CASINO_HELP_URL = environment.web_address("CASINO_HELP_URL", "https://www.gamblingtherapy.org/")
-CASINO_REALITY_CHECK_MINUTES = environment.whole_number("CASINO_REALITY_CHECK_MINUTES", 60, least=1)
-CASINO_TOKEN_HOURS = environment.whole_number("CASINO_TOKEN_HOURS", 24, least=1)
-CASINO_THREADS = environment.whole_number("CASINO_THREADS", 4, least=1)
+CASINO_HELP_URL = environment.text("CASINO_HELP_URL", "https://www.gamblingtherapy.org/")
+CASINO_REALITY_CHECK_MINUTES = environment.whole_number("CASINO_REALITY_CHECK_MINUTES", 60)
+CASINO_TOKEN_HOURS = environment.whole_number("CASINO_TOKEN_HOURS", 24)
+CASINO_THREADS = environment.whole_number("CASINO_THREADS", 4)
 CASINO_LOG_JSON = environment.switch("CASINO_LOG_JSON", not os.isatty(2))
 CASINO_LOG_REQUESTS = environment.switch("CASINO_LOG_REQUESTS", False)
 REDIS_URL = environment.redis_url()
-CASINO_POOLER = environment.pooler()
-DATABASES = {"default": environment.database()}
+CASINO_POOLER = environment.text("CASINO_POOLER", "session").lower()
+DATABASES = {"default": environment.database(pooler=CASINO_POOLER)}
 DEBUG = environment.switch("CASINO_DEBUG", False)
 ALLOWED_HOSTS = environment.items("CASINO_ALLOWED_HOSTS", "*")
 CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.items("CASINO_CORS_ORIGINS")]
@@ -55,15 +55,11 @@ INSTALLED_APPS = [
 # Released migrations stay where they are, and a model that has moved keeps its `app_label`, and so its table.
 MIGRATION_MODULES = {"players": "casino.players.migrations"}
 
-# A request under /api/v1/ passes through these alone.
-API_MIDDLEWARE = [
+MIDDLEWARE = [
     "casino.monitoring.middleware.Observer",
     "casino.server.hosts.allowed_hosts_only",
     "django.middleware.security.SecurityMiddleware",
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ALLOWED_ORIGINS else []),
-]
-MIDDLEWARE = [
-    *API_MIDDLEWARE,
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -103,7 +99,7 @@ PASSWORD_HASHERS = ["casino.accounts.hasher.Hasher"]
 
 if CASINO_TRUSTED_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-CSRF_TRUSTED_ORIGINS = [environment.origin_of(CASINO_PUBLIC_URL)] if CASINO_PUBLIC_URL else []
+CSRF_TRUSTED_ORIGINS = ["/".join(CASINO_PUBLIC_URL.split("/")[:3])] if CASINO_PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CASINO_PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_AGE = 12 * 3600
 
@@ -124,8 +120,6 @@ REST_FRAMEWORK = {
     "NUM_PROXIES": CASINO_TRUSTED_PROXIES,
 }
 DEFAULT_EXCEPTION_REPORTER_FILTER = "casino.core.error_reports.WithoutVariables"
-
-METRICS_EVERY_SECONDS = 2
 
 LOGGING = {
     "version": 1,

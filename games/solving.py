@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+from django.core.cache import cache
+
 from games import locks, rulesets
 from games.analysis.figures import Solution
 from games.engine import codec
@@ -18,9 +20,6 @@ logger = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30 * 60
 _FIRST_RETRY_SECONDS = 60
 _LONGEST_RETRY_SECONDS = 6 * 60 * 60
-
-# By rule set that failed in this process: when to try again, and how long that wait is.
-_retries: dict[str, tuple[float, float]] = {}
 
 
 def solve_pending() -> int:
@@ -33,23 +32,28 @@ def solve_pending() -> int:
 
 
 def _due() -> list[RuleSet]:
-    now = time.monotonic()
-    return [rules for rules in rulesets.unsolved() if _retries.get(codec.to_json(rules), (now, 0))[0] <= now]
+    return [rules for rules in rulesets.unsolved() if _last_failure(rules)[0] <= time.time()]
+
+
+def _last_failure(rules: RuleSet) -> tuple[float, float]:
+    """Return when to try again, and how long that wait is. The cache shares it among a worker's processes."""
+    return tuple(cache.get(f"solver-retry:{rulesets.digest_of(rules)}", (0, 0)))
 
 
 def _solve_and_save(rules: RuleSet) -> bool:
-    document = codec.to_json(rules)
     try:
-        solution = _solve_apart(document)
+        solution = _solve_apart(codec.to_json(rules))
     except (OSError, ValueError, subprocess.SubprocessError) as error:
-        last_wait = _retries.get(document, (0, 0))[1]
-        wait = min(max(_FIRST_RETRY_SECONDS, 2 * last_wait), _LONGEST_RETRY_SECONDS)
-        _retries[document] = (time.monotonic() + wait, wait)
+        wait = min(max(_FIRST_RETRY_SECONDS, 2 * _last_failure(rules)[1]), _LONGEST_RETRY_SECONDS)
+        cache.set(
+            f"solver-retry:{rulesets.digest_of(rules)}",
+            (time.time() + wait, wait),
+            2 * _LONGEST_RETRY_SECONDS,
+        )
         output = (getattr(error, "stderr", None) or b"").decode(errors="replace")[-2000:]
         logger.error("Could not solve %s; the next try is in %d s. %s\n%s", rules.slug, wait, error, output)
         return False
     rulesets.save_figures(rules, solution["figures"], solution["openings"])
-    _retries.pop(document, None)
     return True
 
 
@@ -57,7 +61,7 @@ def _solve_apart(document: str) -> Solution:
     # The child must import this copy of the code, whatever the working directory holds.
     paths = [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]
     finished = subprocess.run(
-        [sys.executable, "-P", "-m", "games.analysis.background"],
+        [sys.executable, "-P", "-m", "games.analysis.background", str(os.getpid())],
         input=document.encode(),
         capture_output=True,
         check=True,

@@ -18,8 +18,8 @@ def load(data_dir: Path, *, may_generate: bool) -> dict[str, str]:
     missing = [name for name, value in given.items() if not value]
     if missing and not may_generate:
         raise ImproperlyConfigured(
-            f"With real money, set {', '.join(missing)}: each to {MIN_LENGTH} or more random characters,"
-            " such as the output of `openssl rand -hex 32`."
+            f"With real money (a CASINO_CURRENCY other than FUN), set {', '.join(missing)}: each to"
+            f" {MIN_LENGTH} or more random characters, such as the output of `openssl rand -hex 32`."
         )
     found = {
         name: value or _stored(data_dir / name.removeprefix("CASINO_").lower())

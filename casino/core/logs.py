@@ -7,26 +7,38 @@ import threading
 import time
 import traceback
 from collections import OrderedDict
+from collections.abc import Callable
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from logging.handlers import WatchedFileHandler
 
 from django.core.exceptions import ImproperlyConfigured
-from django.db import InterfaceError, OperationalError, ProgrammingError
+from django.db import (
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    ProgrammingError,
+    close_old_connections,
+)
 
 REQUESTS = "casino.requests"
 QUIET_SECONDS = 10
 
 request_id = ContextVar("request_id", default="")
+# Set by every database error that is reported, and cleared by the health check once writes succeed.
+database_failed = threading.Event()
 
 _MAX_REMEMBERED = 1000
 # Seeds, tokens and keys are runs of 64 hex digits. The other pattern is the password in a URL.
 _SECRET = re.compile(r"[0-9a-fA-F]{48,}|(?<=://)[^/\s@]*(?=@)")
-# What any other error says may quote a value, and so a card that is still hidden.
+# Values in an error's message: anything in quotes, and cards.
+_VALUE = re.compile(r"""(?<!\w)['"“].*['"”]|\b(?:(?:10|[2-9TJQKA])[cdhs])+\b""")
+# The first line of these quotes only names. Any other error may quote a password or a hidden card.
 _ERRORS_ABOUT_NO_VALUE = (
     AttributeError,
     ImportError,
     ImproperlyConfigured,
+    IntegrityError,
     InterfaceError,
     NameError,
     OperationalError,
@@ -40,7 +52,22 @@ def first_line(error: BaseException) -> str:
 
 
 def report_database_down(error: BaseException) -> None:
+    database_failed.set()
     logging.getLogger("casino.core.db").error("The database is unavailable: %s", first_line(error))
+
+
+def attempt(what: str, work: Callable[[], object]) -> bool:
+    """Do database work outside a request, and return whether it succeeded. An error is logged, not raised."""
+    try:
+        close_old_connections()
+        work()
+    except (OperationalError, InterfaceError) as error:
+        report_database_down(error)
+    except Exception:
+        logging.getLogger("casino.background").exception("%s failed", what)
+    else:
+        return True
+    return False
 
 
 class Formatter(logging.Formatter):
@@ -81,10 +108,14 @@ def _traceback(error: BaseException) -> str:
     return "\n".join(
         "Traceback (most recent call last):\n"
         + "".join(traceback.format_tb(each.__traceback__))
-        + type(each).__name__
-        + (f": {first_line(each)}" if isinstance(each, _ERRORS_ABOUT_NO_VALUE) else "")
+        + f"{type(each).__name__}: {_message_of(each)}"
         for each in reversed(chain)
     )
+
+
+def _message_of(error: BaseException) -> str:
+    line = first_line(error)
+    return line if isinstance(error, _ERRORS_ABOUT_NO_VALUE) else _VALUE.sub("[hidden]", line)
 
 
 class WithoutRepeats(logging.Filter):
@@ -121,12 +152,12 @@ class WithoutRepeats(logging.Filter):
 
 
 def follow_celery(level: int | None, file: str | None) -> None:
-    """Its `--loglevel` and `--logfile`. The lines about each of the many ticks are left to `debug`."""
+    """Apply Celery's `--loglevel` and `--logfile`. The lines about every single task are left to `debug`."""
     if file:
         root, handler = logging.getLogger(), WatchedFileHandler(file)
         handler.formatter, handler.filters = root.handlers[0].formatter, root.handlers[0].filters
         root.handlers = [handler]
     level = level or logging.WARNING
     logging.getLogger("celery").setLevel(level)
-    for name in ("celery.app.trace", "celery.worker.request", "celery.worker.strategy"):
+    for name in ("celery.app.trace", "celery.beat", "celery.worker.request", "celery.worker.strategy"):
         logging.getLogger(name).setLevel(level if level <= logging.DEBUG else logging.WARNING)

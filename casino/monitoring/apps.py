@@ -5,7 +5,7 @@ class MonitoringConfig(AppConfig):
     name = "casino.monitoring"
 
     def ready(self) -> None:
-        from casino.core import metrics
+        from casino.monitoring import lateness
         from games import clock
 
-        clock.applied.connect(metrics.count_lateness)
+        clock.applied.connect(lateness.observe)

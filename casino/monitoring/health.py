@@ -1,67 +1,71 @@
 """Whether this process can deal, and whether the casino's clocks are running."""
 
-import json
-import time
+import secrets
+from datetime import timedelta
 from functools import cache
 
 from django.db import DatabaseError, InterfaceError, connection
 from django.db.migrations.loader import MigrationLoader
-from django.utils import timezone
+from django.db.migrations.recorder import MigrationRecorder
 
-from casino.core import metrics
+from casino.core import logs
 from casino.core.db import triggers
-from casino.monitoring import publisher
-from casino.monitoring.models import Sample
+from casino.monitoring.models import JobStatus, WriteProbe
 from fairness import seeds
 from fairness.errors import WrongKey
+from games import timekeeping
 from games.engine.upkeep import OUTAGE
-from wallet import sql
+from games.models import StreamHead
+
+MAX_TICK_AGE = timedelta(seconds=10)
+# More than any command writes.
+_LARGE_WRITE_BYTES = 256 * 1024
 
 
 def obstacle(*, with_clocks: bool) -> str | None:
-    """What is wrong, in words that anyone may read, or None."""
+    """Return what is wrong, in words that anyone may read, or None."""
     try:
-        if not _latest_migrations() <= _applied_migrations():
+        if not _latest_migrations() <= MigrationRecorder(connection).applied_migrations().keys():
             return "The database is not set up for this release. Run `casino setup`."
         if triggers.missing():
             return "The triggers that protect the records are missing. Run `casino setup`."
-        if sql.on_postgresql() and sql.query("SHOW transaction_read_only") == [("on",)]:
-            return "The database is read-only."
+        if not _takes_writes():
+            return "The database takes no writes. It may be read-only, or its disk full."
         seeds.check_key()
-        if with_clocks and (seconds := overdue_seconds()) > OUTAGE.total_seconds():
-            return f"A table's clock is {seconds:.0f} seconds overdue. Check the worker, beat and Redis."
-        if with_clocks and time.time() - _last_tick() > publisher.SILENT_SECONDS:
-            return "The clocks are not ticking. Check the worker, beat and Redis."
+        return _obstacle_to_clocks() if with_clocks else None
     except WrongKey as error:
         return str(error)
     except (DatabaseError, InterfaceError):
         return "The database is unavailable."
+
+
+def _takes_writes() -> bool:
+    """Commit a write. After a database error it is a large one, since a small one may still fit on a full disk."""
+    padding = secrets.token_bytes(_LARGE_WRITE_BYTES if logs.database_failed.is_set() else 1)
+    try:
+        WriteProbe.objects.create(padding=padding).delete()
+    except DatabaseError as error:
+        logs.report_database_down(error)
+        return False
+    logs.database_failed.clear()
+    return True
+
+
+def _obstacle_to_clocks() -> str | None:
+    if (seconds := overdue_seconds()) > OUTAGE.total_seconds():
+        return f"A table's clock is {seconds:.0f} seconds overdue. Check the worker, beat and Redis."
+    if not JobStatus.objects.filter(name="tick", succeeded_at__gt=timekeeping.now() - MAX_TICK_AGE).exists():
+        return "The clocks are not ticking. Check the worker, beat and Redis."
     return None
 
 
 def overdue_seconds() -> float:
-    """How long the most overdue clock of any live table has been waiting."""
-    now = timezone.now()
-    rows = sql.query(
-        "SELECT deadline FROM games_streamhead WHERE kind = 'table' AND deadline <= %s ORDER BY deadline LIMIT 1",
-        [now],
-    )
-    return (now - sql.moment(rows[0][0])).total_seconds() if rows else 0
-
-
-def _last_tick() -> float:
-    """In this process or any other."""
-    name, labels = metrics.LAST_SUCCESS_NAME, {"task": "tick"}
-    published = Sample.objects.filter(name=name, labels=json.dumps(labels)).values_list("value", flat=True)
-    return max([metrics.OWN.get_sample_value(name, labels) or 0, *published])
+    """Return how long the most overdue clock of any live table has been waiting."""
+    now = timekeeping.now()
+    deadlines = StreamHead.objects.filter(kind="table", deadline__lte=now).values_list("deadline", flat=True)
+    return (now - (deadlines.order_by("deadline").first() or now)).total_seconds()
 
 
 @cache
 def _latest_migrations() -> set[tuple[str, str]]:
     return set(MigrationLoader(None).graph.leaf_nodes())
-
-
-def _applied_migrations() -> set[tuple[str, str]]:
-    if "django_migrations" not in connection.introspection.table_names():
-        return set()
-    return set(sql.query("SELECT app, name FROM django_migrations"))

@@ -1,8 +1,8 @@
 """Gives each request an id, and counts, times and logs it."""
 
 import logging
-import random
 import re
+import secrets
 import time
 from collections.abc import Callable
 
@@ -12,7 +12,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from casino.core import logs, metrics
 from casino.core.problems import problem_for
-from casino.monitoring import publisher
 
 logger = logging.getLogger(logs.REQUESTS)
 
@@ -21,10 +20,9 @@ _USABLE_ID = re.compile(r"[A-Za-z0-9._-]{1,40}")
 _MAX_PATH_LENGTH = 200
 
 
-def id_of(environ: dict[str, str]) -> str:
-    """The id that a proxy or the caller gave, or a new one. It is no secret, so it takes no system call."""
-    given = environ.get("HTTP_X_REQUEST_ID", "")
-    return given if _USABLE_ID.fullmatch(given) else random.randbytes(8).hex()
+def request_id_for(given: str) -> str:
+    """Return the id that a proxy or the caller gave if it is usable, and otherwise a new one."""
+    return given if _USABLE_ID.fullmatch(given) else secrets.token_hex(8)
 
 
 class Observer:
@@ -32,10 +30,9 @@ class Observer:
         self._get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        publisher.keep_publishing()
         # The gateway's time, where there is one, so that the wait for a thread counts.
         started = request.META.get(metrics.ARRIVED_AT) or time.perf_counter()
-        request_id = id_of(request.META)
+        request_id = request_id_for(request.META.get("HTTP_X_REQUEST_ID", ""))
         token = logs.request_id.set(request_id)
         try:
             response = self._get_response(request)

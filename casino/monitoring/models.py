@@ -1,12 +1,31 @@
-from django.db import models
+from collections import Counter
+
+from django.db import models, transaction
+
+from games import timekeeping
 
 
-class Sample(models.Model):
-    """One series of a metric. The table can be emptied at any time, which looks like a restart to Prometheus."""
+class JobStatus(models.Model):
+    """How a periodic job has gone, in whichever process it ran."""
 
-    pk = models.CompositePrimaryKey("name", "labels", "process")
-    name = models.CharField(max_length=100)
-    labels = models.CharField(max_length=200, help_text="JSON")
-    process = models.CharField(max_length=32, help_text="Empty for a series that all processes share.")
-    value = models.FloatField()
-    written_at = models.FloatField(help_text="Unix time")
+    name = models.CharField(primary_key=True, max_length=64)
+    succeeded_at = models.DateTimeField(null=True)
+    failures = models.BigIntegerField(default=0)
+    lateness = models.JSONField(default=dict, help_text="The tally of the clocks that it applied.")
+
+    @classmethod
+    @transaction.atomic
+    def record(cls, name: str, outcomes: list[bool], lateness: Counter[str]) -> None:
+        """Add some runs, each True if it succeeded."""
+        status, _ = cls.objects.select_for_update().get_or_create(name=name)
+        if any(outcomes):
+            status.succeeded_at = timekeeping.now()
+        status.failures += outcomes.count(False)
+        status.lateness = lateness + Counter(status.lateness)
+        status.save()
+
+
+class WriteProbe(models.Model):
+    """A row that the health check writes and deletes, to learn whether the database takes writes."""
+
+    padding = models.BinaryField()

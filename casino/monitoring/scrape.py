@@ -1,47 +1,36 @@
-"""The whole casino's metrics: what the processes have published, and what the database says now."""
+"""The metrics that come from the database, and so are the same from every web process."""
 
-import json
-import time
 from collections.abc import Iterator
 
-from django.db.models import Count, Q, Sum
-from prometheus_client.core import GaugeMetricFamily, Metric
+from django.db.models import Count
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from casino.core import metrics
 from casino.core.models import Alert
 from casino.journal import sequencer
-from casino.monitoring import health, publisher
-from casino.monitoring.models import Sample
+from casino.monitoring import health, lateness
+from casino.monitoring.models import JobStatus
+from casino.periodic import JOBS
 from games.models import HandSummary, Seating
 
 
-class WholeCasino(Collector):
+class DatabaseCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        publisher.publish()
-        yield from _published()
+        yield from _jobs()
         yield from _present_state()
 
 
-def _published() -> Iterator[Metric]:
-    living = Q(process="") | Q(written_at__gt=time.time() - publisher.SILENT_SECONDS)
-    rows = Sample.objects.filter(living).values_list("name", "labels").annotate(Sum("value"))
-    samples = sorted(((name, json.loads(labels), value) for name, labels, value in rows), key=_in_order)
-    for own in metrics.OWN.collect():
-        family = Metric(own.name, own.documentation, own.type)
-        names = [own.name + suffix for suffix in ("", "_total", "_bucket", "_count", "_sum")]
-        for name, labels, value in samples:
-            if name in names:
-                family.add_sample(name, labels, value)
-        if not family.samples and own.samples and not own.samples[0].labels:
-            family.add_sample(own.samples[0].name, {}, 0)
-        yield family
-
-
-def _in_order(sample: tuple[str, dict[str, str], float]) -> tuple[list[str], str, float]:
-    """The format wants a histogram's series together, and its buckets rising."""
-    name, labels, _ = sample
-    return [value for label, value in labels.items() if label != "le"], name, float(labels.get("le", 0))
+def _jobs() -> Iterator[Metric]:
+    """A job that never ran has zeros, so that its alarms work from the start."""
+    statuses = {job.name: JobStatus(job.name) for job in JOBS} | JobStatus.objects.in_bulk()
+    failures = CounterMetricFamily("casino_job_failures", "Failed runs of a periodic job.", labels=["task"])
+    successes = GaugeMetricFamily(
+        "casino_job_last_success_timestamp_seconds", "When a periodic job last ended well.", labels=["task"]
+    )
+    for name, status in statuses.items():
+        failures.add_metric([name], status.failures)
+        successes.add_metric([name], status.succeeded_at.timestamp() if status.succeeded_at else 0)
+    yield from (failures, successes, lateness.histogram([status.lateness for status in statuses.values()]))
 
 
 def _present_state() -> Iterator[Metric]:

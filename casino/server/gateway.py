@@ -1,4 +1,4 @@
-"""The ASGI application. Django answers every request on fixed pools of threads, and only streams are async.
+"""The ASGI application. Django's WSGI handler answers every request on a pool of threads; only streams are async.
 
 Django's own ASGI handler would take a thread and a database connection for each request, and keep them for
 as long as a stream stays open.
@@ -6,36 +6,35 @@ as long as a stream stays open.
 
 import asyncio
 import logging
+import re
+import string
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing, suppress
-from functools import partial
-from typing import Any
+from urllib.parse import quote
 
 from casino.core import metrics
-from casino.core.errors import Refusal
+from casino.core.errors import Invalid, Refusal, TooLarge
 from casino.core.problems import problem
-from casino.monitoring.middleware import id_of
+from casino.monitoring.middleware import request_id_for
 from casino.serializers import sse
-from casino.server.environ import Message, Receive, Scope, environ_of, read_body
-from casino.server.pools import Pools
+from casino.server.pools import EXTRA_ENVIRON, REQUEST_CLASSES, Message, Pool, Receive, Scope, Send, header
 from casino.streams.feeds import Feeds
+from games.engine.documents import MAX_DOCUMENT_BYTES
 
 logger = logging.getLogger(__name__)
 
-Send = Callable[[Message], Awaitable[None]]
-Headers = Iterable[tuple[str, str]]
-
+MAX_FORM_BYTES = 1024 * 1024
+# How long a client may take to send its body, or to take the next part of a download or a stream.
+CLIENT_SECONDS = 30
 DRAIN_SECONDS = 8
-_SEND_SECONDS = 60
 
 
 class Gateway:
-    def __init__(self, django: Callable[..., Any]) -> None:
-        self._django = django
+    def __init__(self, wsgi: Callable[..., Iterable[bytes]]) -> None:
+        self._pools = [(re.compile(kind.pattern), Pool(kind, wsgi)) for kind in REQUEST_CLASSES.values()]
         self._feeds = Feeds()
         self._in_progress = 0
-        self._pools = Pools()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -43,6 +42,8 @@ class Gateway:
         self._in_progress += 1
         try:
             await self._serve(scope, receive, send)
+        except Refusal as refusal:
+            await _refuse(scope, refusal, send)
         finally:
             self._in_progress -= 1
 
@@ -55,18 +56,28 @@ class Gateway:
                     await asyncio.sleep(0.01)
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        environ = environ_of(scope)
-        subscriptions: list[sse.Subscription] = environ.setdefault(sse.SUBSCRIPTIONS, [])
-        work = partial(self._answer, environ, send, asyncio.get_running_loop())
-        try:
-            await read_body(environ, receive)
-            environ[metrics.ARRIVED_AT] = time.perf_counter()
-            answer = await self._pools.run(environ["PATH_INFO"], work)
-        except Refusal as refusal:
-            answer = _refuse(environ, refusal)
-        if answer is None:
-            return
-        start, content = answer
+        body, length = await _read_body(scope, receive)
+        subscriptions: list[sse.Subscription] = []
+        answer: list[Message] = []
+        extras = {
+            "CONTENT_LENGTH": str(length),
+            sse.SUBSCRIPTIONS: subscriptions,
+            metrics.ARRIVED_AT: time.perf_counter(),
+        }
+        scope = {**scope, **_safe_for_wsgi(scope), EXTRA_ENVIRON: extras}
+
+        async def whole_body() -> Message:
+            return {"type": "http.request", "body": body}
+
+        async def collect(message: Message) -> None:
+            answer.append(message)
+
+        request_line = f"{scope['method']} {scope['path']}"
+        pool = next(pool for pattern, pool in self._pools if pattern.match(request_line))
+        if pool.kind.downloads:
+            return await pool(scope, whole_body, _until_stalled(send))
+        await pool(scope, whole_body, collect)
+        start, content = answer[0], b"".join(part["body"] for part in answer[1:])
         await send(start)
         if subscriptions and start["status"] == 200 and scope["method"] == "GET":
             await send(_part(content))
@@ -74,35 +85,13 @@ class Gateway:
             content = b""
         await send({"type": "http.response.body", "body": content})
 
-    def _answer(
-        self, environ: dict[str, Any], send: Send, loop: asyncio.AbstractEventLoop
-    ) -> tuple[Message, bytes] | None:
-        """The whole answer, or None for a download, which is sent from here."""
-        start: Message = {}
-        response = self._django(
-            environ, lambda status, headers: start.update(_start(int(status[:3]), headers))
-        )
-        try:
-            if not response.streaming:
-                return start, response.content
-
-            def forward(message: Message) -> None:
-                asyncio.run_coroutine_threadsafe(_sent(send, message), loop).result(_SEND_SECONDS)
-
-            # On this thread, since the response may read from this thread's connection.
-            forward(start)
-            for chunk in response:
-                forward(_part(chunk))
-            forward({"type": "http.response.body", "body": b""})
-            return None
-        finally:
-            response.close()
-
     async def _stream(self, subscription: sse.Subscription, receive: Receive, send: Send) -> None:
         async def relay() -> None:
-            async with aclosing(self._feeds.follow(subscription)) as chunks:
-                async for chunk in chunks:
-                    await send(_part(chunk))
+            with suppress(TimeoutError):
+                async with aclosing(self._feeds.follow(subscription)) as chunks:
+                    async for chunk in chunks:
+                        async with asyncio.timeout(CLIENT_SECONDS):
+                            await send(_part(chunk))
 
         async def hang_up() -> None:
             while (await receive())["type"] != "http.disconnect":
@@ -116,24 +105,64 @@ class Gateway:
                 task.cancel()
 
 
-async def _sent(send: Send, message: Message) -> None:
-    await send(message)
+async def _read_body(scope: Scope, receive: Receive) -> tuple[bytes, int]:
+    """Read the body before the request takes a thread, so that a slow sender holds none. Returns its length too."""
+    declared, is_api = header(scope, b"content-length"), scope["path"].startswith("/api/v1/")
+    limit = MAX_DOCUMENT_BYTES if is_api else MAX_FORM_BYTES
+    body, length = bytearray(), int(declared) if declared.isdecimal() else 0
+    more = bool(declared) or scope["method"] not in ("GET", "HEAD")
+    try:
+        async with asyncio.timeout(CLIENT_SECONDS):
+            while more and length <= limit:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    raise Invalid("body", "The body broke off.")
+                body += message.get("body", b"")
+                length, more = max(length, len(body)), message.get("more_body", False)
+    except TimeoutError:
+        raise Invalid("body", f"The body did not arrive within {CLIENT_SECONDS} seconds.") from None
+    # The API refuses by the length alone, and adds the headers that let a browser read the refusal.
+    if length > limit and not is_api:
+        raise TooLarge(f"The body is over {limit // 1024} KiB.")
+    return bytes(body), length
 
 
-def _start(status: int, headers: Headers) -> Message:
-    encoded = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
-    return {"type": "http.response.start", "status": status, "headers": encoded}
+def _safe_for_wsgi(scope: Scope) -> Scope:
+    return {
+        # `X_Forwarded_For` would pass a proxy, and then be taken for `X-Forwarded-For`.
+        "headers": [(name, value) for name, value in scope["headers"] if b"_" not in name],
+        # a2wsgi takes only ASCII here, and curl sends a query as it was typed.
+        "query_string": quote(scope["query_string"], safe=string.punctuation).encode(),
+    }
+
+
+def _until_stalled(send: Send) -> Send:
+    """Discard the rest of a download once its client has gone or stalled. An error would strand its thread."""
+    stalled = False
+
+    async def guarded(message: Message) -> None:
+        nonlocal stalled
+        try:
+            if not stalled:
+                async with asyncio.timeout(CLIENT_SECONDS):
+                    await send(message)
+        except (OSError, RuntimeError):
+            stalled = True
+
+    return guarded
 
 
 def _part(content: bytes) -> Message:
     return {"type": "http.response.body", "body": content, "more_body": True}
 
 
-def _refuse(environ: dict[str, Any], refusal: Refusal) -> tuple[Message, bytes]:
-    """Without Django, which has no thread to spare."""
+async def _refuse(scope: Scope, refusal: Refusal, send: Send) -> None:
+    """Answer without Django, which may have no thread to spare."""
     response = problem(refusal)
-    response["X-Request-ID"] = id_of(environ)
+    response["X-Request-ID"] = request_id_for(header(scope, b"x-request-id"))
     if response.status_code == 503:
         logger.warning("%s", refusal.detail)
     metrics.RESPONSES.labels(response.status_code).inc()
-    return _start(response.status_code, response.items()), response.content
+    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})

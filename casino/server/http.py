@@ -6,59 +6,55 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 
+from django.conf import settings
 from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
-from granian.net import SocketHolder  # type: ignore[attr-defined]
 from granian.server.embed import Server
 
 from casino.server.gateway import Gateway
 
 MAX_CONNECTIONS = 20_000
-_BACKLOG = 2048
-# A peer that takes nothing of what was sent to it for this long is dropped.
-_STALLED_MILLISECONDS = 30_000
+# A connection is closed if its next request's headers have not arrived by then.
+KEEP_ALIVE_SECONDS = 30
 _FLUSH_SECONDS = 1
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """granian's own socket would share a busy port with the server that is on it, and say nothing."""
+def free_address(host: str, port: int) -> tuple[str, int]:
+    """Return the IP address and port to listen on, or raise OSError. granian would share a busy port silently."""
     family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-    listener = socket.create_server(address[:2], family=family, backlog=_BACKLOG)
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if hasattr(socket, "TCP_USER_TIMEOUT"):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_MILLISECONDS)
-    return listener
+    with socket.create_server(address[:2], family=family) as probe:
+        return probe.getsockname()[0], probe.getsockname()[1]
 
 
-class _Server(Server):
-    def __init__(self, gateway: Gateway, listener: socket.socket) -> None:
-        super().__init__(
-            gateway,
-            interface=Interfaces.ASGINL,
-            http=HTTPModes.http1,
-            websockets=False,
-            backlog=_BACKLOG,
-            backpressure=MAX_CONNECTIONS,
-            log_level=LogLevels.error,
-            log_dictconfig={"incremental": True, "formatters": {}, "handlers": {}, "loggers": {}},
-        )
-        self._listener = listener
-
-    def _init_shared_socket(self) -> None:
-        self._shd = SocketHolder(self._listener.detach(), False, _BACKLOG)  # type: ignore[call-arg,assignment]
-
-
-async def serve(gateway: Gateway, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+async def serve(gateway: Gateway, address: tuple[str, int], on_ready: Callable[[], None]) -> None:
     """Serve until SIGTERM or SIGINT. Then take no new connection, and finish what has begun."""
     _allow_many_connections()
-    server = _Server(gateway, listener)
+    server = Server(
+        gateway,
+        *address,
+        interface=Interfaces.ASGINL,
+        http=HTTPModes.http1,
+        http1_settings=HTTP1Settings(header_read_timeout=KEEP_ALIVE_SECONDS * 1000),
+        websockets=False,
+        backlog=2048,
+        backpressure=MAX_CONNECTIONS,
+        log_level=LogLevels.error,
+        log_dictconfig=deepcopy(settings.LOGGING),
+    )
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     serving = asyncio.create_task(server.serve())
     serving.add_done_callback(lambda _: stopping.set())
-    on_ready()
+    while not stopping.is_set():
+        await asyncio.sleep(0.01)
+        with suppress(OSError), socket.create_connection(address, timeout=1):
+            break
+    if not stopping.is_set():
+        on_ready()
     await stopping.wait()
     if serving.done():
         raise RuntimeError("The HTTP server stopped by itself") from serving.exception()

@@ -1,111 +1,121 @@
-"""Requests run on separate pools of threads, so that no slow kind can keep a player's command waiting."""
+"""Each class of request has its own pool of threads, so that a slow class cannot keep another waiting."""
 
 import asyncio
-import threading
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from queue import SimpleQueue
-from typing import Any, TypeVar
+import re
+from collections.abc import Awaitable, Callable, Iterable, MutableMapping
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
 
+from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from casino.core.errors import Unavailable
-from casino.server.deadlines import Deadlines
 
-T = TypeVar("T")
+Scope = MutableMapping[str, Any]
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 
-_Answer = asyncio.Future[Any]
+# Where a request's scope keeps the entries that are added to its WSGI environment.
+EXTRA_ENVIRON = "casino.environ"
+
+_BUSY = "The server is busy, or its database does not answer. Try again with the same Idempotency-Key."
+_RESOURCE = re.compile(r"/(tables|hands|players)/[^/]+")
+
+
+def header(scope: Scope, name: bytes) -> str:
+    return ",".join(value.decode("latin-1") for each, value in scope["headers"] if each == name)
+
+
+def _token(scope: Scope) -> str:
+    return header(scope, b"authorization")
+
+
+def _resource(scope: Scope) -> str:
+    """The table, hand or player that the path names, and whose lock the request may wait for."""
+    match = _RESOURCE.search(scope["path"])
+    return match[0] if match else ""
+
+
+def _address(scope: Scope) -> str:
+    hops = [*header(scope, b"x-forwarded-for").split(","), (scope.get("client") or [""])[0]]
+    return str(hops[-1 - settings.CASINO_TRUSTED_PROXIES :][0]).strip()
+
+
+@dataclass(frozen=True)
+class RequestClass:
+    """The requests whose `METHOD /path` starts with `pattern`.
+
+    One that has no thread after `queue_seconds`, or no answer `answer_seconds` later, gets a 503.
+    Requests that have the same value of any function in `group_by` take at most `group_threads` between them.
+    A download is sent from its thread as it is read. Any other answer is collected first, and frees its thread.
+    """
+
+    pattern: str
+    threads: int
+    queue_seconds: float = 10
+    answer_seconds: float | None = None
+    group_by: tuple[Callable[[Scope], str], ...] = ()
+    group_threads: int = 1
+    downloads: bool = False
+
+
+# The first that matches takes the request.
+REQUEST_CLASSES = {
+    "probes": RequestClass(r"\w+ /(healthz|readyz)$", 1, 1.5, 1.5),
+    "metrics": RequestClass(r"\w+ /metrics$", 1, 5, 5),
+    # Only these are too large for a socket's buffer. Their threads hold no database connection.
+    "large files": RequestClass(r"\w+ /static/drf_spectacular_sidecar/", 128, downloads=True),
+    "static files": RequestClass(r"\w+ /static/", 2),
+    "exports": RequestClass(
+        r"GET (/api/v1/operator/exports/|/admin/.*/download/)",
+        4,
+        group_by=(_token,),
+        group_threads=3,
+        downloads=True,
+    ),
+    "passwords": RequestClass(
+        r"POST /(api/v1/login|api/v1/register|admin/login/)$", 3, 20, 10, (_address,), group_threads=2
+    ),
+    "analysis": RequestClass(r"\w+ /api/v1/(hands/[^/]+/advice|verify)$", 2, 30),
+    "operator reads": RequestClass(r"(GET|HEAD) /api/v1/operator/", 3, group_by=(_resource,)),
+    "operator commands": RequestClass(r"\w+ /api/v1/operator/", 3, 10, 20, (_resource,)),
+    "player reads": RequestClass(r"(GET|HEAD) /api/v1/", settings.CASINO_THREADS, 5, 10, (_token, _resource)),
+    "player commands": RequestClass(r"\w+ /api/v1/", settings.CASINO_THREADS, 5, 10, (_token, _resource)),
+    "pages": RequestClass(r"", 3),
+}
 
 
 class Pool:
-    """A request is refused if it has not started within `queue_seconds`, or ended within `total_seconds`.
+    """An ASGI application that runs a WSGI one on a class's threads. It raises `Unavailable` on a timeout."""
 
-    `ThreadPoolExecutor`, with its locks and its second future, costs each request measurably more.
-    """
+    def __init__(self, kind: RequestClass, wsgi: Callable[..., Iterable[bytes]]) -> None:
+        def with_extras(environ: Any, start_response: Any) -> Iterable[bytes]:
+            return wsgi(environ | environ["asgi.scope"].get(EXTRA_ENVIRON, {}), start_response)
 
-    def __init__(self, name: str, threads: int, queue_seconds: float, total_seconds: float | None) -> None:
-        self._name, self._max_threads = name, threads
-        self._threads = self._unfinished = 0
-        self._queue: SimpleQueue[_Answer] = SimpleQueue()
-        # Whoever takes a function out of here, a thread or the deadline, decides whether it runs.
-        self._unstarted: dict[_Answer, Callable[[], object]] = {}
-        self._deadlines = [Deadlines(queue_seconds, self._refuse_if_unstarted)]
-        if total_seconds is not None:
-            # Work that has started cannot be stopped: at worst, nobody waits for it any more.
-            self._deadlines.append(Deadlines(total_seconds, _refuse))
-
-    async def run(self, function: Callable[[], T]) -> T:
-        if self._threads <= self._unfinished and self._threads < self._max_threads:
-            threading.Thread(target=self._work, name=f"{self._name}_{self._threads}", daemon=True).start()
-            self._threads += 1
-        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._unstarted[answer] = function
-        self._unfinished += 1
-        self._queue.put(answer)
-        for deadlines in self._deadlines:
-            deadlines.add(answer)
-        try:
-            return await answer
-        finally:
-            self._unstarted.pop(answer, None)
-            for deadlines in self._deadlines:
-                deadlines.discard(answer)
-
-    def _work(self) -> None:
-        while True:
-            self._answer(self._queue.get())
-
-    def _answer(self, answer: _Answer) -> None:
-        result = error = None
-        try:
-            if function := self._unstarted.pop(answer, None):
-                result = function()
-        except BaseException as raised:
-            error = raised
-        # The loop may have been closed meanwhile.
-        with suppress(RuntimeError):
-            answer.get_loop().call_soon_threadsafe(self._finish, answer, result, error)
-
-    def _finish(self, answer: _Answer, result: object, error: BaseException | None) -> None:
-        self._unfinished -= 1
-        if answer.done():
-            return
-        if error is None:
-            answer.set_result(result)
-        else:
-            answer.set_exception(error)
-
-    def _refuse_if_unstarted(self, answer: _Answer) -> None:
-        if self._unstarted.pop(answer, None):
-            _refuse(answer)
-
-
-def _refuse(answer: _Answer) -> None:
-    if not answer.done():
-        detail = (
-            "The server is busy, or its database does not answer. Try again with the same Idempotency-Key."
+        self.kind = kind
+        # Without a bound on the queue, a thread whose request has timed out can still finish.
+        self._bridge: Any = WSGIMiddleware(
+            with_extras, kind.threads, send_queue_size=2 if kind.downloads else 0
         )
-        answer.set_exception(Unavailable(detail))
+        self._threads = asyncio.Semaphore(kind.threads)
+        self._groups: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
-
-class Pools:
-    def __init__(self) -> None:
-        self._play = Pool("play", settings.CASINO_THREADS, 5, 15)
-        self._passwords = Pool("passwords", 2, 20, 30)
-        self._analysis = Pool("analysis", 2, 30, None)
-        # A download takes as long as it takes.
-        self._office = Pool("office", 4, 10, None)
-        self._probes = Pool("probes", 1, 3, 3)
-
-    def run(self, path: str, function: Callable[[], T]) -> Awaitable[T]:
-        return self._for(path).run(function)
-
-    def _for(self, path: str) -> Pool:
-        if path in ("/healthz", "/readyz"):
-            return self._probes
-        if not path.startswith("/api/v1/") or path.startswith("/api/v1/operator/"):
-            return self._office
-        if path in ("/api/v1/login", "/api/v1/register"):
-            return self._passwords
-        is_advice = path.startswith("/api/v1/hands/") and path.endswith("/advice")
-        return self._analysis if is_advice or path == "/api/v1/verify" else self._play
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        groups = [
+            self._groups.setdefault(f"{key.__name__} {value}", asyncio.Semaphore(self.kind.group_threads))
+            for key in self.kind.group_by
+            if (value := key(scope))
+        ]
+        try:
+            async with AsyncExitStack() as held:
+                async with asyncio.timeout(self.kind.queue_seconds):
+                    for semaphore in (*groups, self._threads):
+                        await held.enter_async_context(semaphore)
+                # Work that has started cannot be stopped: at worst, nobody waits for it any more.
+                async with asyncio.timeout(self.kind.answer_seconds):
+                    await self._bridge(scope, receive, send)
+        except TimeoutError:
+            raise Unavailable(_BUSY) from None

@@ -1,7 +1,6 @@
 """One poller in each process reads the watched tables, and encodes each new event once for all its readers."""
 
 import asyncio
-import logging
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,17 +9,11 @@ from datetime import timedelta
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections
-from django.utils import timezone
-
 from casino.core import logs, metrics
 from casino.serializers import sse
-from games import clock, queries
-from games.models import Event
+from games import clock, queries, timekeeping
+from games.models import Event, StreamHead
 from games.projections import table_stream
-from wallet import sql
-
-logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -117,19 +110,12 @@ class Feeds:
 
 
 async def _ask(thread: ThreadPoolExecutor, function: Callable[..., T], *arguments: Any) -> T | None:
-    """The function's result, or None if it failed."""
-
-    def call() -> T | None:
-        try:
-            close_old_connections()
-            return function(*arguments)
-        except (OperationalError, InterfaceError) as error:
-            logs.report_database_down(error)
-        except Exception:
-            logger.exception("Could not follow the watched tables")
-        return None
-
-    return await asyncio.get_running_loop().run_in_executor(thread, call)
+    """Call the function on this thread. Returns its result, or None if it failed."""
+    results: list[T] = []
+    await asyncio.get_running_loop().run_in_executor(
+        thread, logs.attempt, "Following the watched tables", lambda: results.append(function(*arguments))
+    )
+    return results[0] if results else None
 
 
 def _page(slug: str, after: int) -> list[bytes]:
@@ -138,11 +124,9 @@ def _page(slug: str, after: int) -> list[bytes]:
 
 def _read_news(versions: dict[str, int]) -> tuple[dict[str, list[bytes]], list[str]]:
     """The frames that follow these versions, by stream, and the streams whose clocks were missed."""
-    streams, missed_before = list(versions), timezone.now() - _GRACE
-    heads = sql.query(
-        f"SELECT id, version, deadline FROM games_streamhead WHERE id {sql.one_of(streams)}", streams
-    )
-    overdue = [stream for stream, _, due in heads if due and sql.moment(due) < missed_before]
+    missed_before = timekeeping.now() - _GRACE
+    heads = StreamHead.objects.filter(id__in=versions).values_list("id", "version", "deadline")
+    overdue = [stream for stream, _, due in heads if due and due < missed_before]
     ranges = [
         (stream, versions[stream], min(version, versions[stream] + KEPT_EVENTS))
         for stream, version, _ in heads

@@ -1,15 +1,14 @@
 """Probes, metrics and request ids, in one process. tests/processes has several."""
 
 import logging
-import time
-from unittest import mock
+from collections import Counter
+from dataclasses import replace
 
 import pytest
 from django.db import OperationalError, connection
 
 from casino.journal import sequencer
-from casino.monitoring import publisher
-from casino.monitoring.models import Sample
+from casino.monitoring.models import JobStatus
 from casino.periodic import JOBS, Job
 from casino.server import jobs
 from tests.support.in_process import new_key
@@ -17,7 +16,8 @@ from tests.support.metrics import scrape
 from tests.support.rounds import seated
 
 DEALS = 'casino_command_duration_seconds_count{operation="deal"}'
-(TICK,) = (job for job in JOBS if job.name == "tick")
+# One run, where the real job repeats for a second.
+(TICK,) = (replace(job, every_seconds=1) for job in JOBS if job.name == "tick")
 
 
 def growth(before, after, series):
@@ -65,10 +65,12 @@ def test_a_late_clock_fails_readiness_and_its_lateness_is_measured(casino, clock
     assert casino.http.get("/readyz").status_code == 200
 
 
-def test_readiness_needs_a_recent_tick_even_when_no_table_is_in_play(casino):
+def test_readiness_needs_a_recent_tick_even_when_no_table_is_in_play(casino, clock):
+    assert "not ticking" in casino.http.get("/readyz").json()["detail"]
     jobs.run(TICK)
-    with mock.patch("time.time", return_value=time.time() + 60):
-        assert "not ticking" in casino.http.get("/readyz").json()["detail"]
+    assert casino.http.get("/readyz").status_code == 200
+    clock.forward(seconds=11)
+    assert "not ticking" in casino.http.get("/readyz").json()["detail"]
 
 
 def test_a_process_with_the_wrong_key_is_not_healthy(casino, settings):
@@ -76,31 +78,32 @@ def test_a_process_with_the_wrong_key_is_not_healthy(casino, settings):
     assert "CASINO_ENCRYPTION_KEYS" in casino.http.get("/healthz").json()["detail"]
 
 
-def test_counts_that_could_not_be_written_are_written_later(casino):
-    def fail(*_):
-        raise OperationalError
-
-    player, before = casino.player(), scrape(casino)
-    player.deal()
-    with connection.execute_wrapper(fail), pytest.raises(OperationalError):
-        publisher.publish()
-    assert growth(before, scrape(casino), DEALS) == 1
+def test_the_series_of_the_alarms_start_at_zero(casino):
+    values = scrape(casino)
+    for job in JOBS:
+        assert values[f'casino_job_failures_total{{task="{job.name}"}}'] == 0
+        assert values[f'casino_job_last_success_timestamp_seconds{{task="{job.name}"}}'] == 0
+    assert {f'casino_responses_total{{status="{status}"}}' for status in (500, 503)} <= values.keys()
+    assert 'casino_timer_lateness_seconds_bucket{kind="table",le="0.25"}' in values
 
 
-def test_a_gauge_is_the_sum_over_living_processes(casino):
-    for process, streams, age in (("a", 3, 0), ("b", 4, 0), ("dead", 100, 3600)):
-        series = {"name": "casino_open_streams", "labels": "{}", "process": process}
-        Sample.objects.create(**series, value=streams, written_at=time.time() - age)
-    assert scrape(casino)["casino_open_streams"] == 7
-    publisher.forget_dead_processes()
-    assert {sample.process for sample in Sample.objects.exclude(process="")} == {"a", "b"}
+def test_the_lateness_that_other_processes_recorded_adds_up(casino):
+    before = scrape(casino)
+    for _ in range(2):
+        JobStatus.record(
+            "tick", [True], Counter({"table 10": 1, "table inf": 1, "table microseconds": 3_000_000})
+        )
+    after = scrape(casino)
+    parts = ('count{kind="table"}', 'sum{kind="table"}', 'bucket{kind="table",le="2.5"}')
+    grown = [growth(before, after, f"casino_timer_lateness_seconds_{part}") for part in parts]
+    assert grown == pytest.approx([2, 6, 0])
 
 
 def test_a_job_that_fails_is_counted_and_logged(casino, caplog):
     before = scrape(casino)
-    jobs.run(Job("broken", "json.loads", 1, "quick"))
+    jobs.run(Job("broken", "json.loads", 1, "prompt"))
     assert growth(before, scrape(casino), 'casino_job_failures_total{task="broken"}') == 1
-    assert ("casino.server.jobs", logging.ERROR, "The job broken failed") in caplog.record_tuples
+    assert ("casino.background", logging.ERROR, "The job broken failed") in caplog.record_tuples
 
 
 @pytest.mark.parametrize("path", ["/api/v1/tables", "/api/v1/nothing", "/healthz"])
@@ -123,7 +126,7 @@ def test_only_probes_and_metrics_answer_to_an_unknown_host(casino, settings):
 
 def test_a_command_that_gives_up_on_a_table_is_logged(casino, monkeypatch, caplog):
     player = casino.player()
-    monkeypatch.setattr("games.clock._MAX_ATTEMPTS", 0)
+    monkeypatch.setattr("games.transactions._MAX_ATTEMPTS", 0)
     deal = {"table": "ultimate-solo", "bets": {"ante": 1000}}
     assert player.refused("POST", "/hands", deal) == (503, "unavailable")
     assert "clocks run faster" in caplog.text

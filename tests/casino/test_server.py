@@ -2,14 +2,12 @@
 
 import asyncio
 import threading
-import time
 
+import httpx
 import pytest
 
-from casino.core.errors import Refusal
-from casino.server import environ
-from casino.server.deadlines import Deadlines
-from casino.server.pools import Pool
+from casino.server import gateway
+from casino.server.pools import RequestClass
 from tests.support.rounds import seated
 from tests.support.streams import events_in
 
@@ -35,86 +33,127 @@ def test_a_table_that_does_not_exist_has_no_stream(casino):
     assert casino.public.refused("GET", "/tables/nowhere/events", headers=STREAM) == (404, "not_found")
 
 
-def test_a_request_that_finds_no_thread_is_refused_and_never_runs():
-    release, ran = threading.Event(), []
+class Site:
+    """The gateway round a WSGI application that notes each request, and holds those with `?hold`."""
 
-    async def scenario():
-        pool = Pool("test", threads=1, queue_seconds=0.5, total_seconds=None)
-        first = asyncio.create_task(pool.run(release.wait))
-        await asyncio.sleep(0)
-        with pytest.raises(Refusal, match="busy"):
-            await pool.run(lambda: ran.append("second"))
-        release.set()
-        return await first, await pool.run(lambda: list(ran))
-
-    try:
-        assert asyncio.run(scenario()) == (True, [])
-    finally:
-        release.set()
-
-
-def test_a_request_that_hangs_is_answered():
-    release = threading.Event()
-    try:
-        with pytest.raises(Refusal, match="same Idempotency-Key"):
-            asyncio.run(Pool("test", threads=1, queue_seconds=60, total_seconds=0.05).run(release.wait))
-    finally:
-        release.set()
-
-
-def test_a_request_that_has_started_outlasts_the_limit_on_queueing():
-    pool = Pool("test", threads=1, queue_seconds=0.2, total_seconds=60)
-    assert asyncio.run(pool.run(lambda: time.sleep(0.4) or "done")) == "done"
-
-
-def test_an_error_reaches_its_caller_and_the_thread_serves_the_next():
-    async def scenario():
-        pool = Pool("test", threads=1, queue_seconds=60, total_seconds=60)
-        with pytest.raises(ZeroDivisionError):
-            await pool.run(lambda: 1 / 0)
-        return await pool.run(lambda: "next")
-
-    assert asyncio.run(scenario()) == "next"
-
-
-def test_a_thread_and_so_a_connection_is_added_only_when_all_are_busy():
-    together = threading.Barrier(3, timeout=30)
-
-    async def scenario():
-        pool = Pool("test", threads=3, queue_seconds=60, total_seconds=60)
-        in_turn = {await pool.run(threading.get_ident) for _ in range(5)}
-        at_once = await asyncio.gather(
-            *(pool.run(lambda: (together.wait(), threading.get_ident())[1]) for _ in range(6))
-        )
-        return len(in_turn), len(set(at_once))
-
-    assert asyncio.run(scenario()) == (1, 3)
-
-
-def test_each_wait_expires_in_its_turn_and_never_early_unless_it_has_ended():
-    async def scenario():
-        loop, expired, began = asyncio.get_running_loop(), asyncio.Queue(), {}
-        deadlines = Deadlines(
-            0.05, lambda name: expired.put_nowait((name, loop.time() - began[name] >= 0.05))
+    def __init__(self):
+        self.seen, self.release = [], threading.Event()
+        self.gateway = gateway.Gateway(self._answer)
+        self.http = httpx.AsyncClient(
+            transport=httpx.ASGITransport(self.gateway), base_url="http://testserver"
         )
 
-        def add(name):
-            began[name] = loop.time()
-            deadlines.add(name)
+    def _answer(self, environ, start_response):
+        self.seen.append(environ)
+        if environ["QUERY_STRING"] == "hold":
+            self.release.wait(60)
+        start_response("200 OK", [])
+        return [b"done"]
 
-        add("ended"), add("first"), deadlines.discard("ended")
-        await asyncio.sleep(0.02)
-        add("second")
-        async with asyncio.timeout(30):
-            seen = [await expired.get(), await expired.get()]
-            add("after a lull")
-            return [*seen, await expired.get()]
+    async def hold(self, method, path, headers_of_each):
+        held = [
+            asyncio.create_task(self.http.request(method, f"{path}?hold", headers=h)) for h in headers_of_each
+        ]
+        while not self.seen:
+            await asyncio.sleep(0.01)
+        return held
 
-    assert asyncio.run(scenario()) == [("first", True), ("second", True), ("after a lull", True)]
+    def run(self, scenario):
+        try:
+            return asyncio.run(asyncio.wait_for(scenario(), 30))
+        finally:
+            self.release.set()
+
+
+def one_pool(monkeypatch, **limits):
+    monkeypatch.setattr(gateway, "REQUEST_CLASSES", {"all": RequestClass("", threads=1, **limits)})
+    return Site()
+
+
+def test_a_request_that_finds_no_thread_is_refused_and_never_runs(monkeypatch):
+    site = one_pool(monkeypatch, queue_seconds=0.1)
+
+    async def scenario():
+        (first,) = await site.hold("GET", "/first", [{}])
+        second = await site.http.get("/second")
+        site.release.set()
+        return [answer.status_code for answer in (await first, second, await site.http.get("/third"))]
+
+    assert site.run(scenario) == [200, 503, 200]
+    assert [environ["PATH_INFO"] for environ in site.seen] == ["/first", "/third"]
+
+
+def test_a_request_that_hangs_is_answered(monkeypatch):
+    site = one_pool(monkeypatch, answer_seconds=0.05)
+    assert "same Idempotency-Key" in site.run(lambda: site.http.get("/?hold")).json()["detail"]
+
+
+TOKENS = [{"Authorization": f"Bearer {number}"} for number in range(60)]
+
+
+@pytest.mark.parametrize(
+    ("stuck", "headers", "other"),
+    [
+        ("PUT /api/v1/tables/a/bet", TOKENS, "PUT /api/v1/tables/b/bet"),
+        ("POST /api/v1/hands/a/actions", TOKENS, "POST /api/v1/hands"),
+        ("GET /api/v1/tables/a", TOKENS, "GET /api/v1/wallet"),
+        ("POST /api/v1/hands", TOKENS[:1] * 60, "POST /api/v1/hands"),
+        ("POST /api/v1/operator/players/a/deposits", TOKENS, "POST /api/v1/operator/players/b/deposits"),
+        ("GET /api/v1/operator/exports/1/download", TOKENS, "POST /api/v1/operator/players/b/deposits"),
+        ("GET /api/v1/operator/reports/games", TOKENS, "POST /api/v1/operator/players/b/deposits"),
+        ("POST /admin/login/", TOKENS, "GET /admin/"),
+        (
+            "POST /api/v1/login",
+            [{"X-Forwarded-For": f"forged{n}, 192.0.2.1"} for n in range(60)],
+            "POST /api/v1/login",
+        ),
+    ],
+)
+def test_sixty_requests_that_are_stuck_hold_up_no_unrelated_one(settings, stuck, headers, other):
+    settings.CASINO_TRUSTED_PROXIES = 1
+    site = Site()
+
+    async def scenario():
+        held = await site.hold(*stuck.split(), headers)
+        answer = await site.http.request(*other.split(), headers={"X-Forwarded-For": "192.0.2.2"})
+        still_held = sum(not each.done() for each in held)
+        site.release.set()
+        await asyncio.gather(*held)
+        return answer.status_code, still_held
+
+    assert site.run(scenario) == (200, 60)
+
+
+def test_a_header_with_an_underscore_cannot_pass_for_another():
+    site = Site()
+    site.run(lambda: site.http.get("/", headers={"X_Forwarded_For": "192.0.2.1"}))
+    assert "HTTP_X_FORWARDED_FOR" not in site.seen[0]
 
 
 def test_a_body_that_never_arrives_is_refused(monkeypatch):
-    monkeypatch.setattr(environ._unread_bodies, "_seconds", 0.05)
-    request = {"REQUEST_METHOD": "POST", "PATH_INFO": "/api/v1/hands", "CONTENT_LENGTH": "2"}
-    with pytest.raises(Refusal, match="did not arrive"):
-        asyncio.run(asyncio.wait_for(environ.read_body(request, asyncio.Event().wait), 30))
+    async def never():
+        yield await asyncio.Event().wait()
+
+    monkeypatch.setattr(gateway, "CLIENT_SECONDS", 0.05)
+    site = Site()
+    assert "did not arrive" in site.run(lambda: site.http.post("/api/v1/hands", content=never())).text
+    assert site.seen == []
+
+
+def test_a_download_that_stalls_gives_its_thread_back(monkeypatch):
+    monkeypatch.setattr(gateway, "CLIENT_SECONDS", 0.05)
+    site = one_pool(monkeypatch, downloads=True)
+    scope = {
+        "type": "http",
+        "method": "GET",
+        "path": "/",
+        "query_string": b"",
+        "headers": [],
+        "http_version": "1.1",
+    }
+
+    async def scenario():
+        await site.gateway(scope, None, lambda message: asyncio.Event().wait())
+        return await site.http.get("/")
+
+    assert site.run(scenario).text == "done"

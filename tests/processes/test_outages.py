@@ -5,14 +5,14 @@ import time
 from datetime import datetime
 
 import psutil
+import psycopg
 import pytest
 from celery import Celery
 
-from casino.server import broker
 from games.engine.upkeep import OUTAGE
 from tests.processes import tables
 from tests.support.api import GRANT
-from tests.support.children import wait_until
+from tests.support.children import has_ended, wait_until
 from tests.support.metrics import scrape
 from tests.support.streams import Stream
 
@@ -58,7 +58,7 @@ def test_play_goes_on_without_a_part_and_the_clocks_resume_with_it(stack, part, 
 
 def test_without_a_worker_a_stream_moves_its_table_and_the_operator_is_told(stack):
     (watched, (first,)), (unwatched, (second,)) = (tables.new_table(stack.casino) for _ in range(2))
-    (slow_lane,) = psutil.Process(stack.worker.process.pid).children()
+    children = psutil.Process(stack.worker.process.pid).children()
     stack.worker.kill()
     second.bet(unwatched)
     with Stream(stack.casino, watched) as stream:
@@ -67,10 +67,7 @@ def test_without_a_worker_a_stream_moves_its_table_and_the_operator_is_told(stac
     wait_until(lambda: scrape(stack.casino)["casino_timer_overdue_seconds"] > OUTAGE.total_seconds())
     assert (stack.webs[1].status_of("/readyz"), stack.webs[1].status_of("/healthz")) == (503, 200)
     assert scrape(stack.casino)["casino_journal_lag_seconds"] > OUTAGE.total_seconds()
-    wait_until(lambda: stack.redis.call("LLEN", broker.QUEUE) >= broker.MAX_QUEUED)
-    time.sleep(0.5)
-    assert stack.redis.call("LLEN", broker.QUEUE) == broker.MAX_QUEUED
-    wait_until(lambda: not slow_lane.is_running() or slow_lane.status() == psutil.STATUS_ZOMBIE)
+    wait_until(lambda: all(map(has_ended, children)))
 
     stack.worker.start()
     tables.wait_until_paid(second)
@@ -86,27 +83,33 @@ def test_ticks_that_come_early_and_twice_change_no_result(stack):
     slug, (player,) = tables.new_table(stack.casino)
     player.bet(slug)
     with Celery(broker=stack.redis.url, set_as_current=False, fixups=[]) as sender:
-        while player.table(slug)["phase"] != "waiting":
-            for _ in range(5):
-                sender.send_task("casino.tick", queue=broker.QUEUE)
-    wait_until(lambda: stack.redis.call("LLEN", broker.QUEUE) == 0)
+        for _ in range(20):
+            sender.send_task("casino.tick", queue="prompt")
+    tables.wait_for_phase(player, slug, "waiting")
+    wait_until(lambda: stack.redis.call("LLEN", "prompt") == 0)
     assert "unregistered" not in stack.worker.log
     assert waiter.table(patient)["version"] == version
     assert tables.decisions_in(tables.events_of(stack.casino, slug)) == tables.ALL_TIMED_OUT
     assert player.wallet["balance"] == GRANT - 2000
 
 
-def test_a_slow_job_that_is_stuck_holds_up_no_clock(stack):
-    (slow_lane,) = wait_until(psutil.Process(stack.worker.process.pid).children)
-    slow_lane.suspend()
-    try:
-        slug, (player,) = tables.new_table(stack.casino)
+def test_a_slow_job_that_is_stuck_and_sent_again_and_again_holds_up_no_clock(stack):
+    slug, (player,) = tables.new_table(stack.casino)
+    with (
+        psycopg.connect(stack.database_url) as database,
+        Celery(broker=stack.redis.url, set_as_current=False, fixups=[]) as sender,
+    ):
+        # Each run of the job would wait for this lock until the lock timeout.
+        database.execute("LOCK TABLE compliance_export")
+        for _ in range(200):
+            sender.send_task("casino.exports", queue="slow")
+        wait_until(lambda: stack.redis.call("LLEN", "slow") == 0, seconds=20)
         player.bet(slug)
         tables.wait_until_paid(player)
-    finally:
-        slow_lane.kill()
-    killed_at, solved = time.time(), 'casino_job_last_success_timestamp_seconds{task="solve_rulesets"}'
-    wait_until(lambda: scrape(stack.casino).get(solved, 0) > killed_at)
+        waiting = (
+            "SELECT COUNT(*) FROM pg_locks WHERE NOT granted AND relation = 'compliance_export'::regclass"
+        )
+        assert database.execute(waiting).fetchone()[0] <= 2
 
 
 def test_a_restart_of_everything_in_the_middle_of_a_street_folds_nobody(stack):

@@ -52,13 +52,16 @@ def test_500_idle_streams_hold_no_connection_and_block_no_command(stack):
                 "SELECT COUNT(*) FROM pg_stat_activity WHERE datname = 'casino'"
             ).fetchone()[0]
 
+    def open_streams():
+        return sum(scrape(casino)["casino_open_streams"] for casino in stack.casinos)
+
     slug, (player, _) = tables.new_table(stack.casino, players=2)
     version, before = player.table(slug)["version"], connections()
     with ExitStack() as held:
         streams = [held.enter_context(Stream(stack.casinos[n % 2], slug, after=version)) for n in range(500)]
-        wait_until(lambda: scrape(stack.casino)["casino_open_streams"] == 500)
+        wait_until(lambda: open_streams() == 500)
         assert connections() - before < 25
         assert player.play()["status"] == "settled"
         player.bet(slug)
         assert {stream.until("bet_placed")[0]["number"] for stream in streams} == {version + 1}
-    wait_until(lambda: scrape(stack.casino)["casino_open_streams"] == 0)
+    wait_until(lambda: open_streams() == 0)

@@ -11,14 +11,12 @@ DEALS = 'casino_command_duration_seconds_count{operation="deal"}'
 TIMERS = 'casino_timer_lateness_seconds_count{kind="table"}'
 
 
-def test_any_process_reports_the_counts_of_all_and_a_stop_loses_none(stack):
-    # A scrape publishes that process's own counts first.
-    before = [scrape(casino) for casino in stack.casinos][-1]
+def test_a_web_process_reports_its_own_requests_and_the_state_and_clocks_of_the_whole_casino(stack):
+    before = scrape(stack.casino)
     for casino in (*stack.casinos, stack.casinos[1]):
         casino.player().deal()
-    assert stack.webs[1].stop() == 0
     after = scrape(stack.casino)
-    assert after[DEALS] - before.get(DEALS, 0) == 3
+    assert after[DEALS] - before.get(DEALS, 0) == 1
     solo = 'casino_table_open_hands{table="ultimate-solo"}'
     assert after[solo] - before.get(solo, 0) == 3
 
@@ -30,7 +28,9 @@ def test_any_process_reports_the_counts_of_all_and_a_stop_loses_none(stack):
 
 def test_every_periodic_job_runs(deployment):
     series = {f'casino_job_last_success_timestamp_seconds{{task="{job.name}"}}' for job in JOBS}
-    wait_until(lambda: series <= scrape(deployment.casino).keys(), explain=lambda: deployment.log[-3000:])
+    wait_until(
+        lambda: all(map(scrape(deployment.casino).get, series)), explain=lambda: deployment.log[-3000:]
+    )
 
 
 def test_a_request_is_logged_under_the_id_in_its_response_and_without_its_query(server):

@@ -7,6 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 
 def wait_until(condition, *, seconds=90, explain=lambda: ""):
     """The condition's first true value. The limit is generous, since the machine may be loaded."""
@@ -15,6 +17,14 @@ def wait_until(condition, *, seconds=90, explain=lambda: ""):
         assert time.monotonic() < give_up, f"waited {seconds} s in vain\n{explain()}"
         time.sleep(0.05)
     return value
+
+
+def has_ended(process):
+    """Whether a psutil process is gone, or only waits to be reaped."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Child:

@@ -1,6 +1,7 @@
 import asyncio
 import gc
-import socket
+import logging
+import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -10,10 +11,8 @@ from django.urls import get_resolver
 
 from casino import periodic
 from casino.management.base import CasinoCommand, UsageError
-from casino.monitoring import publisher
 from casino.operations import setup
-from casino.server import http
-from casino.server.jobs import Runner, exit_now
+from casino.server import http, jobs
 
 
 class Command(CasinoCommand):
@@ -28,41 +27,42 @@ class Command(CasinoCommand):
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         # Whatever can fail comes before the credentials, which are shown only once.
-        listener = _listen(host, port)
+        _free_address(host, port)
         setup.prepare()
         from casino.asgi import application
 
         get_resolver().check()
+        # Again, since migrations may have taken a while.
+        address = _free_address(host, port)
         if credentials := setup.create_first_credentials():
             self._say(str(credentials))
         connection.close()
         # What is loaded stays, and a full collection would stop every request to walk through it.
         gc.freeze()
 
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        jobs = Runner(() if settings.REDIS_URL else periodic.JOBS, self_timed=True)
-
         def on_ready() -> None:
-            publisher.keep_publishing()
-            jobs.wake_all()
             if settings.REDIS_URL:
                 self._say("REDIS_URL is set: run `celery -A casino worker` and `celery -A casino beat` too.")
-            self._say(f"Serving at {address} (API docs: /api/docs, admin: /admin/). Ctrl-C stops it.")
+            else:
+                jobs.run_on_threads(periodic.JOBS)
+            url = f"http://{f'[{host}]' if ':' in host else host}:{address[1]}"
+            self._say(f"Serving at {url} (API docs: /api/docs, admin: /admin/). Ctrl-C stops it.")
 
-        asyncio.new_event_loop().run_until_complete(http.serve(application, listener, on_ready))
-        jobs.stop()
-        exit_now()
+        asyncio.new_event_loop().run_until_complete(http.serve(application, address, on_ready))
+        logging.shutdown()
+        # Python's own exit would wait for any thread that is stuck on a database that does not answer.
+        os._exit(0)
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _free_address(host: str, port: int) -> tuple[str, int]:
     if not 0 <= port <= 65535:
         raise UsageError(f"--port must be from 0 to 65535, not {port}.")
     try:
-        return http.listen(host, port)
+        return http.free_address(host, port)
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or "not a host name"
         raise UsageError(

@@ -45,7 +45,7 @@ def _configuration() -> dict[str, Any]:
             # A lost task needs no second delivery: the next one does its work.
             "ack_emulation": False,
         },
-        "task_queues": {queue: {"routing_key": queue} for queue in ("prompt", "slow")},
+        "task_queues": {queue: {"exchange": queue, "routing_key": queue} for queue in ("prompt", "slow")},
         "task_default_queue": "prompt",
         "task_ignore_result": True,
         "task_publish_retry": False,

@@ -28,6 +28,7 @@ JOBS = (
     Job("tick", "games.housekeeping.advance_tables", TICK_SECONDS, "prompt"),
     Job("journal", "casino.journal.sequencer.drain", 0.5, "prompt"),
     Job("review_banks", "games.live.review_banks", 1, "prompt"),
+    Job("follow_step_back", "games.live.follow_step_back", 1, "prompt"),
     Job("abandon_solo_hands", "games.housekeeping.abandon_solo_hands", 5, "prompt"),
     Job("solve_rulesets", "games.solving.solve_pending", 2, "slow"),
     Job("exports", "casino.compliance.export.job.run_pending", 1, "slow"),

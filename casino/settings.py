@@ -121,6 +121,9 @@ REST_FRAMEWORK = {
 }
 DEFAULT_EXCEPTION_REPORTER_FILTER = "casino.core.error_reports.WithoutVariables"
 
+# Whether a web process runs the thread of server/heartbeat.py.
+HEARTBEAT = True
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

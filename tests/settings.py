@@ -20,6 +20,9 @@ with mock.patch.dict(os.environ, _environment, clear=True), mock.patch("casino.c
     from casino.settings import *  # noqa: F403
     from casino.settings import DATABASES
 
+# No thread may write to the database behind a test's back.
+HEARTBEAT = False
+
 if DATABASES["default"]["ENGINE"] == "casino.core.db.sqlite":
     # A file, since threads and other processes share it.
     DATABASES["default"]["TEST"] = {"NAME": os.path.join(_data_dir, "test.sqlite3")}  # noqa: PTH118

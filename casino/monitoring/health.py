@@ -13,7 +13,7 @@ from casino.core.db import triggers
 from casino.monitoring.models import JobStatus, WriteProbe
 from fairness import seeds
 from fairness.errors import WrongKey
-from games import timekeeping
+from games import timekeeping, uptime
 from games.engine.upkeep import OUTAGE
 from games.models import StreamHead
 
@@ -52,6 +52,10 @@ def _takes_writes() -> bool:
 
 
 def _obstacle_to_clocks() -> str | None:
+    if step := uptime.recent_step():
+        return (
+            f"The database's clock has just stepped by {step:+.0f} seconds. Check its time synchronisation."
+        )
     if (seconds := overdue_seconds()) > OUTAGE.total_seconds():
         return f"A table's clock is {seconds:.0f} seconds overdue. Check the worker, beat and Redis."
     if not JobStatus.objects.filter(name="tick", succeeded_at__gt=timekeeping.now() - MAX_TICK_AGE).exists():

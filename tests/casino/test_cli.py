@@ -87,7 +87,7 @@ def test_dotenv_is_read_as_editors_save_it_and_the_environment_wins(tmp_path, mo
     monkeypatch.chdir(tmp_path)
     with mock.patch.dict(os.environ, {"CASINO_REGISTRATION": "off"}, clear=True):
         environment.load_dotenv()
-        assert (environment.currency(), environment.rate_limit()) == ("EUR", (5, 1))
+        assert (environment.text("CASINO_CURRENCY"), environment.rate_limit()) == ("eur", (5, 1))
         assert not environment.switch("CASINO_REGISTRATION", True)
 
 

@@ -29,9 +29,10 @@ class Command(CasinoCommand):
         # Whatever can fail comes before the credentials, which are shown only once.
         _free_address(host, port)
         setup.prepare()
+        get_resolver().check()
+        # This starts the heartbeat, so it comes after all that is slow.
         from casino.asgi import application
 
-        get_resolver().check()
         # Again, since migrations may have taken a while.
         address = _free_address(host, port)
         if credentials := setup.create_first_credentials():

@@ -9,7 +9,7 @@ import pytest
 
 from casino.api import urls  # noqa: F401  (registers the routes)
 from casino.api.routes import ROUTES
-from casino.core.problems import codes_by_status
+from casino.core.problems import codes_by_status, types_of_values
 from tests.support.processes import BIN, Server, environment
 from tests.support.programs import require
 
@@ -40,6 +40,13 @@ def test_the_api_page_has_every_route_and_error_code():
     routes = {f"{route.method} {re.sub(r'{[a-z]+_id}', '{id}', route.path)}" for route in ROUTES}
     assert set(re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE) /\S+)`", page)) == routes
     assert not [code for codes in codes_by_status().values() for code in codes if f"`{code}`" not in page]
+
+
+def test_the_api_page_has_each_codes_named_values():
+    rows = read("docs/api.md").splitlines()
+    for value, codes in types_of_values().items():
+        for code in codes:
+            assert any(f"`{code}`" in row and f"`{value}`" in row for row in rows), (code, value)
 
 
 def test_the_settings_page_has_every_setting():

@@ -1,4 +1,7 @@
-"""The OpenAPI schema, read off the routes' annotations."""
+"""The OpenAPI schema, built from the routes' annotations.
+
+drf-spectacular cannot build it: it drops the body of a DELETE, and names no TypedDict or generic type.
+"""
 
 import inspect
 import operator
@@ -8,18 +11,12 @@ from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from django.http import HttpResponseBase
-from pydantic import TypeAdapter
-from pydantic.json_schema import JsonSchemaMode
 
+from casino.api.components import Schema, describe
 from casino.api.routes import PREFIX, ROUTES, Route
 from casino.core import idempotency, problems
-from casino.serializers.events import WITHOUT_DATA
-from games.engine.codec import EVENT_CLASSES
-
-Schema = dict[str, Any]
 
 ID_PATTERN = "[A-Za-z0-9_-]{1,64}"
-_REFERENCE = "#/components/schemas/{model}"
 _DESCRIPTION = (
     "Amounts are whole cents, times are RFC 3339 in UTC, and ids are opaque. Unknown fields are refused."
     " A route that changes something honours `Idempotency-Key`. Errors are RFC 9457 problem documents."
@@ -29,17 +26,9 @@ _DESCRIPTION = (
 @cache
 def document() -> Schema:
     types: dict[Any, Any] = {"problem": problems.Problem}
-    types |= {name: event for name, event in EVENT_CLASSES.items() if name != WITHOUT_DATA}
     for route in ROUTES:
-        types[route, "answer"] = _answer_type(route)
-        types[route, "body"] = route.hints.get("body")
-    # One mode for all, so that a shape has one name; answers always carry the fields that have defaults.
-    mode: JsonSchemaMode = "validation"
-    found, definitions = TypeAdapter.json_schemas(
-        [(key, mode, TypeAdapter(kind)) for key, kind in types.items() if kind], ref_template=_REFERENCE
-    )
-    schemas = {key: schema for (key, _), schema in found.items()}
-    _describe_event_types(definitions["$defs"], schemas)
+        types |= {(route, "answer"): _answer_type(route), (route, "body"): route.hints.get("body")}
+    schemas, named = describe(types)
     paths: dict[str, Schema] = {}
     for route in ROUTES:
         paths.setdefault(PREFIX + route.path, {})[route.method.lower()] = _operation(route, schemas)
@@ -48,7 +37,7 @@ def document() -> Schema:
         "info": {"title": "Casino API", "version": "1", "description": _DESCRIPTION},
         "paths": paths,
         "components": {
-            "schemas": definitions["$defs"],
+            "schemas": named,
             "securitySchemes": {
                 "playerToken": {"type": "http", "scheme": "bearer", "description": "From a login."},
                 "apiKey": {"type": "http", "scheme": "bearer", "description": "From `casino create_key`."},
@@ -67,22 +56,16 @@ def _answer_type(route: Route) -> Any:
     return reduce(operator.or_, json_options) if json_options else None
 
 
-def _describe_event_types(definitions: Schema, schemas: dict[Any, Schema]) -> None:
-    definitions["PublicEvent"]["oneOf"] = [
-        {
-            "title": name,
-            "properties": {"type": {"const": name}, "data": schemas.get(name, {"type": "object"})},
-        }
-        for name in EVENT_CLASSES
-    ]
-
-
 def _operation(route: Route, schemas: dict[Any, Schema]) -> Schema:
     summary, _, description = " ".join((inspect.getdoc(route.handler) or "").split()).partition(". ")
-    content = {media: {"schema": {"type": "string"}} for media in route.other_media}
-    if answer := schemas.get((route, "answer")):
-        content = {"application/json": {"schema": answer}, **content}
-    refusal = {problems.CONTENT_TYPE: {"schema": schemas["problem"]}}
+    content = {"application/json": {"schema": schemas[route, "answer"]}} if _answer_type(route) else {}
+    for media in route.other_media:
+        if media.startswith("text/"):
+            content[media] = {"schema": {"type": "string"}}
+        else:
+            # A generator reads the first type that it knows, and a file is sent unless JSON is asked for.
+            content = {media: {"schema": {"type": "string", "format": "binary"}}, **content}
+    refusal, codes = {problems.CONTENT_TYPE: {"schema": schemas["problem"]}}, problems.codes_by_status()
     operation: Schema = {
         "operationId": route.handler.__name__,
         "summary": summary.rstrip("."),
@@ -93,11 +76,8 @@ def _operation(route: Route, schemas: dict[Any, Schema]) -> Schema:
         "responses": {
             str(route.status): {"description": "Success.", "content": content},
             **{
-                str(status): {
-                    "description": ", ".join(problems.codes_by_status()[status]),
-                    "content": refusal,
-                }
-                for status in _refusal_statuses(route)
+                str(s): {"description": ", ".join(codes[s]), "content": refusal}
+                for s in _refusal_statuses(route)
             },
         },
     }

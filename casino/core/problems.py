@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
 from http import HTTPStatus
-from typing import Any, NotRequired
+from typing import Any, NotRequired, get_type_hints
 
 from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpResponse
@@ -32,17 +33,27 @@ class Problem(TypedDict):
 
 
 def codes_by_status() -> dict[int, list[str]]:
-    """Every error code, read off the refusal classes."""
+    """Return every error code, under its HTTP status."""
     found: dict[int, set[str]] = {}
     for kind in _subclasses(*REFUSALS):
-        if hasattr(kind, "code"):
-            found.setdefault(kind.status, set()).add(kind.code)
+        found.setdefault(kind.status, set()).add(kind.code)
     return {status: sorted(codes) for status, codes in found.items()}
+
+
+def types_of_values() -> dict[str, dict[str, Any]]:
+    """Return each named value that a problem can have, with its type under each code that sends it."""
+    found: dict[str, dict[str, Any]] = {}
+    for kind in _subclasses(*REFUSALS):
+        for value in fields(kind) if is_dataclass(kind) else ():
+            if value.name not in ("field", "message"):
+                found.setdefault(value.name, {})[kind.code] = get_type_hints(kind)[value.name]
+    return found
 
 
 def _subclasses(*bases: Any) -> Iterator[Any]:
     for base in bases:
-        yield base
+        if hasattr(base, "code"):
+            yield base
         yield from _subclasses(*base.__subclasses__())
 
 

@@ -41,6 +41,9 @@ def _lost(old, new, place):
     is_input = "/requestBody" in place or "/parameters" in place
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in old.items():
+            # A field's default is left out of the schema, for the sake of client generators.
+            if key == "default" and "/parameters" not in place:
+                continue
             if is_input and key in LOWER_BOUNDS | UPPER_BOUNDS | {"required"} and not isinstance(value, dict):
                 continue
             yield from _lost(value, new.get(key, KeyError), f"{place}/{key}")

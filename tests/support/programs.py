@@ -12,11 +12,12 @@ import pytest
 _PORTS = range(12_000, 32_000)
 
 
-def require(program, package, *, also_in=()):
+def require(program, package=None, *, install=None, also_in=()):
     """The program's path. Without it the test is skipped, except in CI."""
     if found := shutil.which(program, path=os.pathsep.join([*map(str, also_in), os.environ["PATH"]])):
         return found
-    message = f"needs {program}: on Debian, `apt-get install {package}`"
+    advice = f"`{install}`" if install else f"on Debian, `apt-get install {package}`"
+    message = f"needs {program}: {advice}"
     if os.environ.get("CASINO_TESTS_SKIP_NOTHING"):
         pytest.fail(message)
     pytest.skip(message)

@@ -14,7 +14,8 @@ from casino.compliance.models import Export
 from casino.operations import exports
 from games.engine.documents import Document
 
-_JSON, _ZIP = "application/json", "application/zip"
+# Some client generators know a file only as a stream of bytes.
+_FILE = ("application/zip", "application/octet-stream")
 
 
 class ExportRequest(Document):
@@ -63,21 +64,23 @@ def list_exports(call: Call, query: CursorQuery) -> Page[ExportDetails]:
     return Page(results=[_serialize(call, export) for export in found[: query.limit]], next=following)
 
 
-@route("GET", "/operator/exports/{export_id}", "export", other_media=(_ZIP,), may_be_pending=True)
+@route("GET", "/operator/exports/{export_id}", "export", other_media=_FILE, may_be_pending=True)
 def get_export(call: Call, export_id: str) -> ExportDetails | Response | StreamingHttpResponse:
     """202 while it is being made, and then its zip file. With `Accept: application/json`, its manifest instead."""
     export = exports.find(call.actor, export_id)
     if export.status in (Export.Status.QUEUED, Export.Status.RUNNING):
         return Response(_serialize(call, export), status=202, headers={"Retry-After": "1"})
-    if call.request.get_preferred_type([_ZIP, _JSON]) == _JSON:
+    if call.request.get_preferred_type([*_FILE, "application/json"]) == "application/json":
         return _serialize(call, export)
     return download_export(call, export_id)
 
 
-@route("GET", "/operator/exports/{export_id}/download", "export", other_media=(_ZIP,))
+@route("GET", "/operator/exports/{export_id}/download", "export", other_media=_FILE)
 def download_export(call: Call, export_id: str) -> StreamingHttpResponse:
     """The export as a zip file, which is kept for seven days."""
-    return exports.download(call.actor, export_id).response()
+    response = exports.download(call.actor, export_id).response()
+    response["Content-Type"] = call.request.get_preferred_type(_FILE) or _FILE[0]
+    return response
 
 
 def _serialize(call: Call, export: Export) -> ExportDetails:

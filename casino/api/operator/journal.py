@@ -1,6 +1,6 @@
 from pydantic_core import to_json
 from rest_framework.response import Response
-from typing_extensions import TypedDict
+from typing_extensions import TypeAliasType, TypedDict
 
 from casino.api.paging import AfterQuery, Page, next_url
 from casino.api.routes import Call, route
@@ -9,6 +9,9 @@ from casino.journal import sequencer
 from casino.journal.models import JournalRecord
 from casino.journal.records import AnyRecord
 
+# Named, for the schema.
+JournalLine = TypeAliasType("JournalLine", AnyRecord)
+
 
 class PublicKey(TypedDict):
     algorithm: str
@@ -16,7 +19,7 @@ class PublicKey(TypedDict):
 
 
 @route("GET", "/operator/journal", "read")
-def list_journal(call: Call, query: AfterQuery) -> Page[AnyRecord] | Response:
+def list_journal(call: Call, query: AfterQuery) -> Page[JournalLine] | Response:
     """The compliance log after a position, without gaps. It has all that was committed before the request."""
     sequencer.drain()
     records = JournalRecord.objects.filter(position__gt=query.after).order_by("position")

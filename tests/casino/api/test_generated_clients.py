@@ -1,0 +1,81 @@
+"""Clients that public generators make from the schema play a hand and read every list."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import Server
+from tests.support.programs import require
+
+SCRIPTS = Path(__file__).parent / "clients"
+NODE_MODULES = Path(__file__).parents[3] / "node_modules"
+INSTALL_GENERATOR = "uv tool install openapi-python-client"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("casino")) as server:
+        yield server
+
+
+@pytest.fixture
+def play(server, tmp_path):
+    """Puts the schema in `tmp_path`. The function runs a client's script, and checks what it read."""
+    casino = server.casino
+    player = casino.register()
+    ids = {"player_id": player.id, "hand_id": player.play()["id"], "slug": "card-room"}
+    player.sit("card-room")
+    player.put("/tables/card-room/bank", {"amount": 1_500_000})
+    casino.pay(player, "adjustments", 5, reason="test")
+    casino.operator.post("/operator/exports")
+    schema = casino.http.get("/api/schema").json()
+    (tmp_path / "schema.json").write_text(json.dumps(schema))
+    lists = list(lists_in(schema, ids))
+
+    def run_script(*command):
+        arguments = (server.url, player.token, server.operator_key, json.dumps(lists))
+        read = json.loads(run(tmp_path, *command, *arguments))
+        assert (read["status"], read["minimum"]) == ("settled", 100)
+        assert len(read["counts"]) == len(lists) >= 18
+        # Nobody has won that much.
+        assert [name for name, count in read["counts"].items() if not count] == ["report_large_wins"]
+
+    return run_script
+
+
+def lists_in(schema, ids):
+    for path, methods in schema["paths"].items():
+        operation = methods.get("get", {})
+        if re.search(r'/\w+(Page|Report)"', json.dumps(operation)):
+            parameters = {name: ids[name] for name in re.findall(r"{(\w+)}", path)}
+            tag = re.sub(r"\W+", "_", operation["tags"][0])
+            yield {"id": operation["operationId"], "tag": tag, "path": path, "parameters": parameters}
+
+
+def run(folder, *command, **options):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=200, **options)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_python_client(play, tmp_path):
+    # It needs an older httpx than the casino does, so it has an environment of its own, where its clients run too.
+    generator = Path(require("openapi-python-client", install=INSTALL_GENERATOR)).resolve()
+    options = "generate --path schema.json --meta none --output-path casino_client --fail-on-warning"
+    path = os.pathsep.join([str(generator.parent), os.environ["PATH"]])
+    run(tmp_path, generator, *options.split(), env=os.environ | {"PATH": path})
+    play(generator.with_name("python"), shutil.copy(SCRIPTS / "play.py", tmp_path))
+
+
+def test_the_typescript_client(play, tmp_path):
+    generator = require("openapi-typescript", install="npm ci", also_in=[NODE_MODULES / ".bin"])
+    (tmp_path / "node_modules").symlink_to(NODE_MODULES)
+    assert "⚠" not in run(tmp_path, generator, "schema.json", "--output", "schema.d.ts")
+    options = "--strict --target es2022 --module nodenext --skipDefaultLibCheck"
+    run(tmp_path, NODE_MODULES / ".bin/tsc", *options.split(), shutil.copy(SCRIPTS / "play.mts", tmp_path))
+    play("node", "play.mjs")

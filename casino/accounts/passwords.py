@@ -8,10 +8,11 @@ from django.contrib.auth.backends import BaseBackend
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import HttpRequest
-from django.utils import timezone
 
+from casino.accounts.hasher import possible_forms
 from casino.accounts.models import Role, User, name_key
 from casino.core.errors import RateLimited
+from games import timekeeping
 
 MIN_LENGTH = 8
 MAX_LENGTH = 256
@@ -20,14 +21,15 @@ LOCK_OUT = timedelta(minutes=15)
 
 
 def check(username: str, password: str, *, staff: bool) -> User | None:
-    """The user, if the password is theirs. Raises `RateLimited` while they are locked out.
+    """Return the user, if the password is theirs. Raises `RateLimited` while they are locked out.
 
     Call `forget_failures` once every factor has passed. Call this outside a transaction that a refusal rolls back.
     """
     user = User.objects.filter(username_key=name_key(username), is_active=True).first()
     if user is None or user.is_staff != staff:
         # Takes as long as a real check.
-        make_password(password)
+        for form in possible_forms(password):
+            make_password(form)
         return None
     _require_unlocked(user.locked_until)
     if not user.check_password(password):
@@ -45,7 +47,7 @@ def count_failure(user: User) -> None:
         _require_unlocked(row.locked_until)
         row.failed_logins += 1
         if row.failed_logins >= MAX_FAILURES:
-            row.failed_logins, row.locked_until = 0, timezone.now() + LOCK_OUT
+            row.failed_logins, row.locked_until = 0, timekeeping.now() + LOCK_OUT
         row.save(update_fields=["failed_logins", "locked_until"])
 
 
@@ -55,13 +57,13 @@ def forget_failures(user: User) -> None:
 
 
 def _require_unlocked(locked_until: datetime | None) -> None:
-    if locked_until and (seconds := (locked_until - timezone.now()).total_seconds()) > 0:
+    if locked_until and (seconds := (locked_until - timekeeping.now()).total_seconds()) > 0:
         minutes = math.ceil(seconds / 60)
         raise RateLimited(f"Too many failed logins. Try again in {minutes} min.", math.ceil(seconds))
 
 
 class StaffBackend(BaseBackend):
-    """The admin's sessions. Players never get one."""
+    """Logs staff in to the admin. A player cannot log in there."""
 
     def authenticate(
         self, request: HttpRequest | None, username: str = "", password: str = "", **_: Any

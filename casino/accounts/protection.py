@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from django.db import transaction
-from django.utils import timezone
 
-from games import live
+from games import live, timekeeping
 from wallet import protection
 from wallet.limits import Setter, Slot
 from wallet.purse import lock_purses
@@ -32,11 +31,11 @@ def exclude(player: str, days: int, *, by: Setter) -> datetime:
 
 
 def review_table(player: str) -> None:
-    """Have the player's table follow a change to their account. It waits for the commit, to keep the lock order."""
+    """Release a bet or bank that the player's account no longer allows. It runs after the commit, for lock order."""
     transaction.on_commit(lambda: live.review_player(player), robust=True)
 
 
 def _now_under_lock(player: str) -> datetime:
-    """Read after the lock, or a bet that got the account first could be dated after the change."""
-    lock_purses([player], timezone.now())
-    return timezone.now()
+    """Lock the account, then read the time. Otherwise an earlier bet could be dated after the change."""
+    lock_purses([player], timekeeping.now())
+    return timekeeping.now()

@@ -1,28 +1,36 @@
-"""Becoming a player, and logging in."""
+"""Creating, finding and logging in users."""
 
 import re
+import unicodedata
 from datetime import date, datetime
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
-from django.utils import timezone
+from django.db.models import Q
 
 from casino.accounts import passwords, tokens
 from casino.accounts.actors import Actor
-from casino.accounts.models import PlayerActivity, Role, User
+from casino.accounts.hasher import normal_form
+from casino.accounts.models import PlayerActivity, Role, User, name_key
 from casino.core.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from fairness import seeds
+from games import timekeeping
 from wallet import cashier
 
 ADULT_AGE = 18
 EARLIEST_BIRTH = date(1900, 1, 1)
 PLAY_MONEY_GRANT = 2_500_000
 
+# Matched without combining marks. Some scripts need joiners, or a sign of their own, within a word.
+_USERNAME = re.compile(r"\w[\w.@+\-\u200c\u200d·׳״་・]*")
+
 
 def new_user(username: str, password: str | None, *, role: str = Role.PLAYER) -> User:
-    """Checked but not saved. Hashing takes a while, so do this before a transaction begins."""
-    if not re.fullmatch(r"\w[\w.@+-]{0,63}", username):
+    """Return a valid user, not yet saved. Hashing takes a while, so call it before a transaction begins."""
+    username = unicodedata.normalize("NFC", username).strip()
+    base = "".join(char for char in username[1:] if not unicodedata.category(char).startswith("M"))
+    if len(username) > 64 or not _USERNAME.fullmatch(username[:1] + base):
         raise Invalid(
             "username",
             "A username is 1 to 64 letters, digits and _ . @ + -, and starts with a letter or digit.",
@@ -33,7 +41,7 @@ def new_user(username: str, password: str | None, *, role: str = Role.PLAYER) ->
 
 
 def check_new_password(password: str) -> None:
-    if not passwords.MIN_LENGTH <= len(password) <= passwords.MAX_LENGTH:
+    if not passwords.MIN_LENGTH <= len(normal_form(password)) <= passwords.MAX_LENGTH:
         raise Invalid(
             "password", f"A password is {passwords.MIN_LENGTH} to {passwords.MAX_LENGTH} characters long."
         )
@@ -59,7 +67,7 @@ def add_staff(user: User, *, by: Actor, reason: str = "") -> User:
 @transaction.atomic
 def add_player(user: User, *, date_of_birth: date, by: str) -> None:
     """Save a new player, with an empty account and committed seeds."""
-    now = timezone.now()
+    now = timekeeping.now()
     _require_adult(date_of_birth, now.date())
     user.date_of_birth = date_of_birth
     save_new(user)
@@ -76,7 +84,7 @@ def register(*, username: str, password: str, date_of_birth: date) -> tuple[User
     with transaction.atomic():
         add_player(user, date_of_birth=date_of_birth, by="player")
         if settings.CASINO_PLAY_MONEY:
-            cashier.move(user.id, "grant", PLAY_MONEY_GRANT, now=timezone.now())
+            cashier.move(user.id, "grant", PLAY_MONEY_GRANT, now=timekeeping.now())
         return user, *tokens.issue(user.id)
 
 
@@ -103,8 +111,23 @@ def find_player(player_id: str) -> User:
     raise NotFound("There is no such player.")
 
 
+def match_player(name: str) -> str | None:
+    """Return the id of the player with this id, username or external id. Every `player` filter goes through here.
+
+    An id wins. A name that is one player's username and another's external id is refused.
+    """
+    if re.search(r"[\x00\ud800-\udfff]", name):
+        raise Invalid("player", "A player is given by id, username or external id.")
+    players = User.objects.filter(role=Role.PLAYER).values_list("id", flat=True)
+    known_as = Q(username_key=name_key(name)) | Q(external_id__in=[name, name.strip()])
+    found = list(players.filter(id=name.strip())) or sorted(players.filter(known_as))
+    if len(found) > 1:
+        raise Invalid("player", f"{name[:80]!r} names two players. Give the id: {' or '.join(found)}.")
+    return found[0] if found else None
+
+
 def _start_session(user: User, method: str) -> tuple[User, str, datetime]:
-    User.objects.filter(id=user.id).update(last_login=timezone.now())
+    User.objects.filter(id=user.id).update(last_login=timekeeping.now())
     PlayerActivity.record(user.id, PlayerActivity.Kind.LOGGED_IN, method=method)
     return user, *tokens.issue(user.id)
 

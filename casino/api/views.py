@@ -1,5 +1,6 @@
 """The DRF view that serves every route. The REST_FRAMEWORK setting names its policies."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -12,7 +13,7 @@ from rest_framework.views import APIView
 
 from casino.accounts.authentication import Access, caller_of
 from casino.accounts.models import PlayerActivity
-from casino.api import inputs
+from casino.api import inputs, released_answers
 from casino.api.formats import body_of
 from casino.api.routes import Call, Route
 from casino.core import idempotency
@@ -51,12 +52,12 @@ class Endpoint(APIView):
     def serve(self, request: Request, **arguments: Any) -> HttpResponseBase:
         """Validate the input, and call the route's handler with it."""
         route, content = self.route, b""
+        if route.is_for_operators:
+            inputs.refuse_unknown_parameters(route.hints.get("query", inputs.Query), request)
         if route.method != "GET":
             document, content = body_of(request)
             if "body" in route.hints:
                 arguments["body"] = document
-        if route.is_for_operators:
-            inputs.refuse_unknown_parameters(route.hints.get("query", inputs.Query), request)
         if "query" in route.hints:
             arguments["query"] = inputs.parse_query(route.hints["query"], request)
         if route.is_command:
@@ -91,8 +92,10 @@ def _serve_command(route: Route, call: Call, arguments: dict[str, Any], content:
         if call.idempotency_key is None:
             answer, replayed = run_command(run), False
         else:
-            scope, fingerprint = call.viewer or "operator", idempotency.fingerprint_of(call.request, content)
-            answer, replayed = idempotency.once(scope, call.idempotency_key, fingerprint, run)
+            request = idempotency.canonical_request(call.request, content)
+            is_its_answer = partial(released_answers.is_answer_to, route.handler.__name__, arguments)
+            scope = call.viewer or "operator"
+            answer, replayed = idempotency.once(scope, call.idempotency_key, request, run, is_its_answer)
     except Restricted as refusal:
         if route.logs_refusal_as:
             _record_refusal(route.logs_refusal_as, call, arguments, refusal.code)

@@ -1,8 +1,9 @@
-"""`Idempotency-Key`: the answer is stored in the command's own transaction, so both happen or neither."""
+"""`Idempotency-Key`. The answer is stored in the command's own transaction, so both happen or neither."""
 
 import hashlib
 import hmac
 import json
+import re
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -21,10 +22,14 @@ HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
 KEPT_FOR = timedelta(days=31)
 
+_FINGERPRINT_VERSION = "2:"
+# The IETF draft sends a key in quotes. One that is quoted twice is left alone, or it would be stored as another's.
+_QUOTED = re.compile(r'"(?!\\".*\\""$)((?:[^"\\]|\\["\\])+)"')
 _with_sorted_keys = json.JSONEncoder(sort_keys=True).encode
 
 
 def key_of(request: HttpRequest, *, required: bool) -> str | None:
+    """Return the request's key, without any quotes round it."""
     header: str | None = request.META.get("HTTP_IDEMPOTENCY_KEY")
     if header is None:
         if required:
@@ -36,65 +41,92 @@ def key_of(request: HttpRequest, *, required: bool) -> str | None:
         key = header.encode("latin-1").decode()
     except UnicodeError:
         key = header
+    if quoted := _QUOTED.fullmatch(key):
+        key = re.sub(r"\\(.)", r"\1", quoted[1])
     if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
         raise Invalid(HEADER, f"An {HEADER} is 1 to {MAX_KEY_LENGTH} printable characters.")
     return key
 
 
-def fingerprint_of(request: HttpRequest, body: bytes) -> str:
-    """The same for the same JSON, however it is spaced or ordered."""
-    message = _with_sorted_keys([request.method, request.path, json.loads(body)])
-    return hmac.new(settings.SECRET_KEY.encode(), message.encode(), "sha256").hexdigest()
+def stored_forms(key: str) -> list[str]:
+    """The key, and the same in quotes: release 1 stored a key as it was sent."""
+    return [key, json.dumps(key, ensure_ascii=False)]
 
 
-def once(scope: str, key: str, fingerprint: str, command: Callable[[], bytes]) -> tuple[bytes, bool]:
-    """Run the command in a transaction, unless it has run before. Returns the answer, and whether it is an old one.
+def canonical_request(request: HttpRequest, body: bytes) -> bytes:
+    """The request as text, which is the same however its JSON is spaced or ordered."""
+    return _with_sorted_keys([request.method, request.path, json.loads(body)]).encode()
 
-    A twin request waits on the new row until this one commits or is refused.
+
+def once(
+    scope: str,
+    key: str,
+    request: bytes,
+    command: Callable[[], bytes],
+    is_its_answer: Callable[[bytes], bool] = lambda answer: False,
+) -> tuple[bytes, bool]:
+    """Run the command in a transaction, unless it has run before. Return the answer, and whether it is an old one.
+
+    A parallel request with the same key waits on the new row until this one commits or is refused.
+    `is_its_answer` judges an answer of release 1, whose fingerprint depends on a secret that may have changed.
     """
-    row_id = _row_id(scope, key)
+    row_ids = [_row_id(scope, form) for form in stored_forms(key)]
+    fingerprint = (_FINGERPRINT_VERSION + _sign(key, request))[:64]
     try:
-        return run_command(partial(_claim_and_run, row_id, fingerprint, command)), False
+        return run_command(partial(_claim_and_run, row_ids, fingerprint, command)), False
     except _Taken:
-        first = RememberedAnswer.objects.filter(id=row_id).first()
-    if first is None:
+        rows = list(RememberedAnswer.objects.filter(id__in=row_ids).order_by("at"))
+    if not rows:
         # It expired between the two statements.
-        return once(scope, key, fingerprint, command)
-    if first.fingerprint != fingerprint:
-        raise IdempotencyKeyReused(f"This {HEADER} was used for a different request. Send a new one.")
-    return vault.unseal(first.sealed_answer), True
+        return once(scope, key, request, command, is_its_answer)
+    for row in rows:
+        if row.fingerprint in (fingerprint, _sign(settings.SECRET_KEY, request)):
+            return vault.unseal(row.sealed_answer), True
+    for row in rows:
+        is_released = not row.fingerprint.startswith(_FINGERPRINT_VERSION)
+        if is_released and is_its_answer(answer := vault.unseal(row.sealed_answer)):
+            return answer, True
+    raise IdempotencyKeyReused(
+        f"A request with this {HEADER} was carried out, and this one does not match it."
+        " Check what the first did before you ask for the same thing again."
+    )
 
 
 def claim(scope: str, key: str) -> bool:
-    """Whether the key is new, where no answer may be remembered. Call it first in the transaction."""
-    return _claim(_row_id(scope, key), "", vault.seal(b""))
+    """Use up a key without storing an answer, and return whether it was new. Call it first in the transaction."""
+    return _claim([_row_id(scope, form) for form in stored_forms(key)], "", vault.seal(b""))
 
 
 class _Taken(Exception):
     """The key has been used."""
 
 
-def _claim_and_run(row_id: str, fingerprint: str, command: Callable[[], bytes]) -> bytes:
-    if not _claim(row_id, fingerprint, ""):
+def _claim_and_run(row_ids: list[str], fingerprint: str, command: Callable[[], bytes]) -> bytes:
+    if not _claim(row_ids, fingerprint, ""):
         raise _Taken
     answer = command()
     with connection.cursor() as cursor:
         cursor.execute(
-            "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s", [vault.seal(answer), row_id]
+            "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s",
+            [vault.seal(answer), row_ids[0]],
         )
     return answer
 
 
-def _claim(row_id: str, fingerprint: str, sealed_answer: str) -> bool:
+def _claim(row_ids: list[str], fingerprint: str, sealed_answer: str) -> bool:
     """Insert the key's row, and return whether it is new. The ORM's `ignore_conflicts` would not tell."""
     now = connection.ops.adapt_datetimefield_value(timekeeping.roughly_now())
     with connection.cursor() as cursor:
         cursor.execute(
-            "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) VALUES (%s, %s, %s, %s)"
-            " ON CONFLICT (id) DO NOTHING",
-            [row_id, fingerprint, sealed_answer, now],
+            "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) SELECT %s, %s, %s, %s"
+            " WHERE NOT EXISTS (SELECT 1 FROM api_rememberedanswer WHERE id = %s) ON CONFLICT (id) DO NOTHING",
+            [row_ids[0], fingerprint, sealed_answer, now, row_ids[1]],
         )
         return bool(cursor.rowcount)
+
+
+def _sign(key: str, request: bytes) -> str:
+    return hmac.new(key.encode(), request, "sha256").hexdigest()
 
 
 def _row_id(scope: str, key: str) -> str:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.http import StreamingHttpResponse
 
 from casino.accounts.actors import Actor
-from casino.accounts.models import Role, User, name_key
+from casino.accounts.users import match_player
 from casino.compliance.models import Export, ExportPart
 from casino.core.errors import Invalid, NotFound, NotReady
 from casino.core.periods import parse_period, rfc3339
@@ -116,21 +116,9 @@ def download(actor: Actor, export_id: str) -> Download:
 
 
 def _player_id(name: str) -> str:
-    """Find a player by id, or else by username or external id. A name that fits two players is refused."""
-    players = User.objects.filter(role=Role.PLAYER).values_list("id", flat=True)
-    found: set[str] = set()
-    if _is_plain(name):
-        found = set(players.filter(id=name)) or {
-            *players.filter(username_key=name_key(name)),
-            *players.filter(external_id=name),
-        }
-    if len(found) > 1:
-        raise Invalid(
-            "player", f"{name[:80]!r} names two players. Give the id: {' or '.join(sorted(found))}."
-        )
-    if not found:
-        raise Invalid("player", f"There is no player with the id, username or external id {name[:80]!r}.")
-    return found.pop()
+    if player := match_player(name):
+        return player
+    raise Invalid("player", f"There is no player with the id, username or external id {name[:80]!r}.")
 
 
 def _is_plain(text: str) -> bool:

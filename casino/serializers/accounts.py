@@ -3,12 +3,12 @@
 from datetime import date, datetime
 from typing import Literal
 
-from django.utils import timezone
 from typing_extensions import TypedDict
 
 from casino.accounts.models import User
 from fairness import seeds
 from fairness.models import Reveal
+from games import timekeeping
 from wallet.limits import KINDS, PERIODS, Kind, Limit, Loosening, Period
 from wallet.models import Account, Entry
 from wallet.purse import Purse, read_purse
@@ -105,7 +105,7 @@ def wallet_of(player: str) -> Wallet:
 
 
 def purse_of(player: str) -> Purse:
-    return read_purse(player, timezone.now())
+    return read_purse(player, timekeeping.now())
 
 
 def serialize_player(user: User, account: Account | None = None) -> Player:
@@ -115,7 +115,7 @@ def serialize_player(user: User, account: Account | None = None) -> Player:
         id=user.id,
         username=user.username,
         status="suspended" if account.suspended else "active",
-        excluded_until=until if until and until > timezone.now() else None,
+        excluded_until=until if until and until > timekeeping.now() else None,
         created_at=user.created_at,
     )
 

@@ -1,4 +1,4 @@
-"""Events as clients get them. A stored event holds no hidden card, so every reader gets the same."""
+"""Events as clients get them. A stored event holds no hidden card."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,10 @@ class PublicEvent(TypedDict):
     data: dict[str, Any]
 
 
-def serialize_events(events: Sequence[Event]) -> list[PublicEvent]:
+def serialize_events(
+    events: Sequence[Event], viewer: str | None = None, *, for_staff: bool = False
+) -> list[PublicEvent]:
+    """Serialize events, with usernames for ids. Only the player and staff learn that a bet was `restricted`."""
     results = [
         PublicEvent(
             number=event.number,
@@ -38,6 +41,8 @@ def serialize_events(events: Sequence[Event]) -> list[PublicEvent]:
     mentions = [mention for event in results for mention in _mentions_of_players(event["data"])]
     names = usernames(mention["player"] for mention in mentions)
     for mention in mentions:
+        if mention.get("reason") == "restricted" and mention["player"] != viewer and not for_staff:
+            mention["reason"] = "withdrawn"
         mention["player"] = names[mention["player"]]
     return results
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NotRequired
 
-from django.utils import timezone
 from typing_extensions import TypedDict
 
 from casino.accounts.names import usernames
 from casino.serializers.hands import HandDetails, serialize_stored_hands
 from fairness import seeds
 from fairness.seeds import Seeds
+from games import timekeeping
 from games.engine.documents import rake_lines
 from games.engine.hand_state import Spot
 from games.engine.stakes import Limit, Stake
@@ -137,7 +137,7 @@ def _add_play(
         {
             "phase": table.phase,
             "deadline": table.deadline,
-            "server_time": timezone.now(),
+            "server_time": timekeeping.now(),
             "version": stream.version,
             "seats": [_seat(table, seat, viewer, names, banked="min_bank" in data) for seat in table.seats],
             "fairness": TableFairness(

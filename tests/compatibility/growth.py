@@ -46,6 +46,8 @@ def _lost(old, new, place):
                 continue
             if is_input and key in LOWER_BOUNDS | UPPER_BOUNDS | {"required"} and not isinstance(value, dict):
                 continue
+            if is_input and key in NARROWING and key not in new and not place.endswith("/properties"):
+                continue
             yield from _lost(value, new.get(key, KeyError), f"{place}/{key}")
         if is_input and not place.endswith("/properties"):
             yield from (f"{place}/{key}" for key in new if _asks_more(key, old.get(key), new[key]))

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from typing import Any
 
@@ -6,6 +7,12 @@ from django.db import models
 from django.utils import timezone
 
 from wallet.sql import new_id
+
+# Joiners, direction marks and variation selectors.
+_INVISIBLE = re.compile(
+    r"[\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
+    r"\U000e0100-\U000e01ef]"
+)
 
 
 class Role(models.TextChoices):
@@ -16,8 +23,8 @@ class Role(models.TextChoices):
 
 
 def name_key(username: str) -> str:
-    """Names that differ only in case or in Unicode form are the same name."""
-    return unicodedata.normalize("NFKC", username).casefold()
+    """Return what identifies a name, whatever its case, Unicode form, invisible marks and surrounding space."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", username)).casefold().strip()
 
 
 class UserManager(BaseUserManager["User"]):
@@ -25,7 +32,7 @@ class UserManager(BaseUserManager["User"]):
         return self.get(username_key=name_key(username or ""))
 
     def create_superuser(self, username: str, password: str | None = None) -> "User":
-        """For `createsuperuser`: an operator, on the record like any other."""
+        """Add an operator for `createsuperuser`, and record it as a staff action."""
         from casino.accounts import actors, users
 
         return users.add_staff(users.new_user(username, password, role=Role.OPERATOR), by=actors.CONSOLE)

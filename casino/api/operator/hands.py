@@ -1,4 +1,5 @@
-from casino.api.inputs import Id, ReasonRequired
+from casino.accounts.users import match_player
+from casino.api.inputs import PlayerFilter, ReasonRequired
 from casino.api.paging import Page
 from casino.api.player.hands import HandsQuery, ProofJson, hands_page
 from casino.api.routes import Call, route
@@ -9,13 +10,14 @@ from games import queries
 
 
 class AllHandsQuery(HandsQuery):
-    player: Id | None = None
+    player: PlayerFilter | None = None
 
 
 @route("GET", "/operator/hands", "read")
 def list_all_hands(call: Call, query: AllHandsQuery) -> Page[HandDetails]:
     """Hands, newest first."""
-    return hands_page(call, query, query.player)
+    player = match_player(query.player) if query.player else None
+    return Page(results=[], next=None) if query.player and not player else hands_page(call, query, player)
 
 
 @route("GET", "/operator/hands/{hand_id}", "read")

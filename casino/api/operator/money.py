@@ -7,10 +7,12 @@ from casino.api.inputs import Amount, Id, ReasonOptional, ReasonRequired
 from casino.api.paging import Page
 from casino.api.player.wallet import StatementQuery, statement
 from casino.api.routes import Call, route
+from casino.core import idempotency
 from casino.core.errors import Invalid
 from casino.operations import players
 from casino.serializers.accounts import StatementEntry, Wallet, serialize_entry, wallet_of
 from wallet.cashier import MAX_TRANSFER
+from wallet.models import Transfer
 
 
 class Payment(ReasonOptional):
@@ -67,5 +69,7 @@ def _move(
     call: Call, player: str, kind: Literal["deposit", "withdrawal", "adjustment"], body: Payment | Adjustment
 ) -> TransferResult:
     assert call.idempotency_key is not None
-    entry, _ = players.move_money(call.actor, player, kind, reference=call.idempotency_key, **dict(body))
+    earlier = Transfer.objects.filter(reference__in=idempotency.stored_forms(call.idempotency_key))
+    reference = earlier.values_list("reference", flat=True).first() or call.idempotency_key
+    entry, _ = players.move_money(call.actor, player, kind, reference=reference, **dict(body))
     return TransferResult(**serialize_entry(entry), wallet=wallet_of(player))

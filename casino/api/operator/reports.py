@@ -6,10 +6,11 @@ from django.http import HttpResponse
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from casino.accounts.users import find_player
-from casino.api.inputs import Id, Query, QueryNumber
+from casino.accounts.users import match_player
+from casino.api.inputs import PlayerFilter, Query, QueryNumber
 from casino.api.routes import Call, route
 from casino.compliance import reports
+from casino.core.errors import NotFound
 from casino.core.periods import parse_period
 
 RowT = TypeVar("RowT")
@@ -22,7 +23,7 @@ _CSV = ("text/csv",)
 class ReportQuery(Query):
     since: Moment | None = None
     until: Moment | None = None
-    player: Id | None = None
+    player: PlayerFilter | None = None
     format: Literal["json", "csv"] | None = None
 
 
@@ -82,7 +83,9 @@ def _answer(
     **options: object,
 ) -> Report[Any] | HttpResponse:
     period = parse_period(query.since, query.until)
-    player = find_player(query.player).id if query.player else None
+    player = match_player(query.player) if query.player else None
+    if query.player and not player:
+        raise NotFound("There is no player with this id, username or external id.")
     rows = report(period, player=player, **options)
     prefers_csv = call.request.get_preferred_type(["application/json", *_CSV]) in _CSV
     if query.format == "json" or not (query.format or prefers_csv):

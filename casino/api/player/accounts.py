@@ -2,7 +2,6 @@ from datetime import datetime
 from typing import Annotated
 
 from django.conf import settings
-from django.utils import timezone
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -12,7 +11,7 @@ from casino.api.inputs import Day, Line
 from casino.api.routes import Call, route
 from casino.core.errors import InvalidFields
 from casino.serializers.accounts import Player, purse_of, serialize_player
-from games import live
+from games import live, timekeeping
 from games.engine.documents import Document
 from wallet.purse import totals_before
 
@@ -86,7 +85,7 @@ def get_casino(call: Call) -> CasinoInfo:
         minimum_age=users.ADULT_AGE,
         help_url=settings.CASINO_HELP_URL,
         reality_check_minutes=settings.CASINO_REALITY_CHECK_MINUTES,
-        server_time=timezone.now(),
+        server_time=timekeeping.now(),
     )
 
 
@@ -127,7 +126,7 @@ def get_me(call: Call) -> Me:
         session=PlaySession(
             started_at=started_at,
             expires_at=call.session.expires_at,
-            seconds_played=int((timezone.now() - started_at).total_seconds()),
+            seconds_played=int((timekeeping.now() - started_at).total_seconds()),
             net=at_start.lost - purse_of(call.player).totals.lost,
         ),
         seated_at=SeatLocation(table=seating.table, seat=seating.seat) if seating else None,

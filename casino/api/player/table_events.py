@@ -15,7 +15,8 @@ def list_table_events(call: Call, slug: str, query: AfterQuery) -> Page[PublicEv
     """The table's events after a number, in order and without gaps.
 
     With `Accept: text/event-stream` they come as Server-Sent Events: `id` is the number and `data` the event.
-    `Last-Event-ID` wins over `after`. Every reader gets the same events, so a stream needs no token.
+    `Last-Event-ID` wins over `after`. A stream is the same for every reader, and needs no token.
+    A `restricted` bet reads as `withdrawn`, except in JSON for that player's token or an API key.
     """
     version = queries.table(slug).version
     if _wants_stream(call.request):
@@ -23,7 +24,8 @@ def list_table_events(call: Call, slug: str, query: AfterQuery) -> Page[PublicEv
         return _stream(call.request, slug, query, version)  # type: ignore[return-value]
     events = queries.table_events(slug, after=query.after, count=query.limit + 1)
     following = next_url(call, [event.number for event in events], query.limit, "after")
-    return Page(results=serialize_events(events[: query.limit]), next=following)
+    results = serialize_events(events[: query.limit], call.viewer, for_staff=call.caller.actor is not None)
+    return Page(results=results, next=following)
 
 
 def _wants_stream(request: HttpRequest) -> bool:

@@ -49,7 +49,7 @@ def test_registration_can_be_off(casino, settings):
     assert casino.public.refused("POST", "/register", registration()) == (403, "forbidden")
 
 
-@pytest.mark.parametrize("twin", ["ada", "Ada", "ａｄａ"])
+@pytest.mark.parametrize("twin", ["ada", "Ada", "ａｄａ", "ada ", "a\u200dda", "ada\ufe0f"])
 def test_a_name_is_taken_whatever_its_case_or_form(casino, twin):
     casino.register("ada")
     response = casino.public.send("POST", "/register", registration(username=twin))
@@ -77,7 +77,10 @@ def test_a_player_is_of_age_on_their_eighteenth_birthday(casino):
         ("username", "<img src=x onerror=alert(1)>"),
         ("username", "=1+1"),
         ("username", "@x"),
-        ("username", " ada"),
+        ("username", "a da"),
+        ("username", " "),
+        ("username", "\u0301a"),
+        ("username", "a\u202eda"),
         ("username", "ada\n"),
         ("username", "a" * 65),
         ("password", "short"),
@@ -159,3 +162,15 @@ def test_the_reality_check_counts_from_the_login(casino, clock):
     session = player.get("/me")["session"]
     assert session["net"] == net
     assert 3600 <= session["seconds_played"] < 3700
+
+
+def test_each_token_that_an_operator_issues_is_in_the_journal(casino):
+    player = casino.register()
+    path = f"/operator/players/{player.id}/tokens"
+    for key in ("first", "first", "second"):
+        casino.operator.post(path, {"reason": key}, key=key)
+    issues = [line for line in casino.operator.all("/operator/journal") if line["type"] == "token_issued"]
+    assert [(line["subject"], line["reason"]) for line in issues] == [
+        (f"player:{player.id}", reason) for reason in ("first", "second")
+    ]
+    assert all(line["actor"].startswith("key:") for line in issues)

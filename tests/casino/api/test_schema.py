@@ -28,7 +28,7 @@ def test_a_refusals_values_are_in_the_problem_schema(casino):
     refusal = casino.player(balance=100).send("POST", "/hands", deal).json()
     assert {"needed", "available"} < set(refusal) < set(described)
     assert described["needed"]["type"] == "integer"
-    assert described["resets_at"]["format"] == "date-time"
+    assert {"type": "string", "format": "date-time"} in described["resets_at"]["anyOf"]
 
 
 def test_the_docs_page_loads_only_files_from_this_server(casino):

@@ -73,3 +73,18 @@ def test_repeating_a_bet_is_refused_even_if_the_table_missed_the_exclusion(casin
     player.bet(ante=1000)
     protection.exclude(player.id, 1, by="player", now=timezone.now())
     assert player.refused("PUT", "/tables/main-floor/bet", {"bets": {"ante": 1000}}) == (403, "excluded")
+
+
+def test_only_the_player_and_staff_learn_that_a_bet_was_restricted(casino):
+    player, neighbour = seated(casino, "main-floor", 2)
+    player.bet(ante=1000)
+    player.post("/exclusion", {"days": 1})
+    path = "/tables/main-floor/events"
+    reasons = [
+        next(event["data"]["reason"] for event in reader.all(path) if event["type"] == "bet_withdrawn")
+        for reader in (player, casino.operator, neighbour, casino.public)
+    ]
+    assert reasons == ["restricted", "restricted", "withdrawn", "withdrawn"]
+    stream = neighbour.send("GET", path, headers={"Accept": "text/event-stream"}).text
+    assert '"reason":"withdrawn"' in stream
+    assert "restricted" not in stream

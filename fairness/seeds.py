@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from fairness import vault
-from fairness.errors import SeedInUse
+from fairness.errors import SeedInUse, WrongKey
 from fairness.models import Commitment, Reveal, SeedPair
 from fairness.shuffle import commitment, shuffle
 
@@ -37,6 +37,10 @@ class Seeds:
 
     def deck(self, client_seed: str, nonce: int) -> tuple[str, ...]:
         return _recent_deck(_unseal(self.sealed_seed, self.server_seed_hash), client_seed, nonce)
+
+    def opens(self) -> bool:
+        """Return whether the active seed can be decrypted, and is the one that was committed to."""
+        return bool(_unseal_or_lose(self.sealed_seed, self.server_seed_hash))
 
     def check_key(self) -> None:
         """Raise `WrongKey` if no hand could be dealt."""
@@ -118,14 +122,34 @@ def release(seeds: Seeds, now: datetime, *, max_hands: int | None = None) -> Rev
 
 @transaction.atomic
 def rotate(owner: str, reason: str, now: datetime) -> Reveal:
-    """Reveal the active seed, promote the next and commit to a new next. Nothing else reveals a seed."""
+    """Reveal the active seed, promote the next and commit to a new next."""
     pair = SeedPair.objects.select_for_update().get(owner=owner)
     if pair.in_use:
         raise SeedInUse
+    return _promote_next(pair, _unseal(pair.sealed_seed, pair.server_seed_hash), reason, now)
+
+
+@transaction.atomic
+def retire(owner: str, now: datetime) -> Reveal:
+    """Rotate a seed whose hand was voided, or that is damaged, until the owner has two good ones.
+
+    A seed that cannot be decrypted is lost: its reveal has an empty `server_seed`, and its hands stay unproven.
+    """
+    pair = SeedPair.objects.select_for_update().get(owner=owner)
+    pair.in_use = False
+    active = _unseal_or_lose(pair.sealed_seed, pair.server_seed_hash)
+    reveal = _promote_next(pair, active, Reveal.Reason.OPERATOR, now)
+    if not _unseal_or_lose(pair.sealed_seed, pair.server_seed_hash):
+        _promote_next(pair, "", Reveal.Reason.OPERATOR, now)
+    return reveal
+
+
+def _promote_next(pair: SeedPair, server_seed: str, reason: str, now: datetime) -> Reveal:
+    owner = pair.owner
     reveal = Reveal.objects.create(
         server_seed_hash=pair.server_seed_hash,
         owner=owner,
-        server_seed=_unseal(pair.sealed_seed, pair.server_seed_hash),
+        server_seed=server_seed,
         hands=pair.nonce,
         reason=reason,
         at=now,
@@ -164,7 +188,7 @@ def _aged(now: datetime) -> QuerySet[SeedPair]:
 
 def revealed(server_seed_hashes: Iterable[str]) -> dict[str, str]:
     """Those of these seeds that are public, by their hash."""
-    reveals = Reveal.objects.filter(server_seed_hash__in=set(server_seed_hashes))
+    reveals = Reveal.objects.filter(server_seed_hash__in=set(server_seed_hashes)).exclude(server_seed="")
     return dict(reveals.values_list("server_seed_hash", "server_seed"))
 
 
@@ -173,7 +197,9 @@ def deck_of(owner: str, server_seed_hash: str, client_seed: str, nonce: int) -> 
     seeds = read(owner)
     if seeds.server_seed_hash == server_seed_hash:
         return seeds.deck(client_seed, nonce)
-    return shuffle(revealed([server_seed_hash])[server_seed_hash], client_seed, nonce)
+    if server_seed := revealed([server_seed_hash]).get(server_seed_hash):
+        return shuffle(server_seed, client_seed, nonce)
+    raise WrongKey
 
 
 def reseal_all() -> int:
@@ -206,6 +232,13 @@ def _unseal(sealed: str, server_seed_hash: str) -> str:
     if commitment(seed) != server_seed_hash:
         raise ValueError(f"the stored seed does not match its commitment {server_seed_hash}")
     return seed
+
+
+def _unseal_or_lose(sealed: str, server_seed_hash: str) -> str:
+    try:
+        return _unseal(sealed, server_seed_hash)
+    except (WrongKey, ValueError):
+        return ""
 
 
 def _update(owner: str, changes: str, *values: Any) -> list[Seeds]:

@@ -1,17 +1,21 @@
 """Reading hands and tables. A read applies an overdue clock first, so that play goes on without a worker."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
 
 from fairness import seeds
-from games import clock, rulesets, store, timekeeping
+from games import clock, damage, rulesets, store, timekeeping
+from games.damage import OutOfOrder
 from games.engine.hand_state import Hand
 from games.engine.proof import build_proof
-from games.models import Event, HandSummary, Participation
-from games.projections import stream_of, table_stream
+from games.engine.table_state import Table
+from games.models import Event, HandSummary, Participation, StreamHead
+from games.projections import seed_owner, stream_of, table_stream
 from games.store import Stream
+from games.tables import config_of
 
 
 def hands(hand_ids: Sequence[str]) -> list[Hand]:
@@ -25,6 +29,8 @@ def hand(hand_id: str) -> Hand:
     """Any hand, for staff."""
     for found in hands([hand_id]):
         return found
+    if Event.objects.filter(hand=hand_id).exists():
+        raise OutOfOrder(f"hand:{hand_id}", "one of its events cannot be read")
     raise store.no_such_hand()
 
 
@@ -75,11 +81,46 @@ def proof(of: Hand) -> dict[str, Any]:
 
 
 def tables(slugs: Sequence[str]) -> list[Stream]:
-    ids = [table_stream(slug) for slug in slugs]
-    found, now = store.read(ids), timekeeping.now()
-    overdue = [stream for stream in found if stream.is_due(now)]
-    clock.advance_each(stream.id for stream in overdue)
-    return store.read(ids) if overdue else found
+    """Return tables in the order asked for. One that is out of order comes empty and closed, and marked so."""
+    found, now = _read_tables(slugs), timekeeping.now()
+    overdue = [stream.id for stream in found if stream.is_due(now)]
+    clock.advance_each(overdue)
+    return _read_tables(slugs) if overdue else found
+
+
+def out_of_order(slugs: Sequence[str]) -> set[str]:
+    return {stream.table.config.slug for stream in _read_tables(slugs) if stream.out_of_order}
+
+
+def is_out_of_order(slug: str) -> bool:
+    return bool(out_of_order([slug]))
+
+
+def hand_is_out_of_order(hand_id: str) -> bool:
+    """Return whether this is an open hand that cannot be played on."""
+    summary = HandSummary.objects.filter(id=hand_id, status="open").first()
+    if summary is None:
+        return False
+    if summary.stream != hand_id:
+        return is_out_of_order(summary.table)
+    return not any(seeds.read(seed_owner(stream.hand)).opens() for stream in store.read([hand_id]))
+
+
+def _read_tables(slugs: Sequence[str]) -> list[Stream]:
+    streams = {stream.id: stream for stream in store.read([table_stream(slug) for slug in slugs])}
+    live = [stream.id for stream in streams.values() if stream.table.config.mode == "live"]
+    for seed in seeds.read_many(live).values():
+        if not seed.opens():
+            damage.report(OutOfOrder(streams.pop(seed.owner).id, damage.UNREADABLE_SEED))
+    found = (streams.get(table_stream(slug)) or _closed_stand_in(slug) for slug in slugs)
+    return [stream for stream in found if stream]
+
+
+def _closed_stand_in(slug: str) -> Stream | None:
+    head = StreamHead.objects.filter(id=table_stream(slug)).first()
+    if head and (config := config_of(slug)):
+        return Stream(head.id, Table(replace(config, status="closed")), head.version, out_of_order=True)
+    return None
 
 
 def table(slug: str) -> Stream:

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from django.db import connection, models
 
-from games import projections
+from games import damage, projections
+from games.damage import OutOfOrder
 from games.engine import codec, hand_state, table_state
 from games.engine.errors import NotFound, Refusal
-from games.engine.hand_state import Hand, HandDealt, HandEvent
+from games.engine.hand_state import Hand, HandEvent
 from games.engine.table_state import Checkpoint, Table, TableConfigured
 from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
 
@@ -20,9 +22,10 @@ from games.models import Event, HandSummary, Participation, Seating, StreamHead,
 CHECKPOINT_EVERY = 100
 
 State = Hand | Table
+_Row = tuple[Any, ...]
 
 # By table: the events that this process last replayed, and their state. The next replay goes on from there.
-_last_replays: dict[str, tuple[list[tuple[Any, ...]], State]] = {}
+_last_replays: dict[str, tuple[list[_Row], State]] = {}
 _MAX_LAST_REPLAYS = 2000
 
 
@@ -48,6 +51,7 @@ class Stream:
     state: State | None = None
     version: int = 0
     replay_from: int = 1
+    out_of_order: bool = False
     lock_wait: timedelta = timedelta()
     _saved: State | None = None
     new_events: list[projections.Row] = field(default_factory=list)
@@ -80,17 +84,7 @@ class Stream:
         hand = self.hand if isinstance(event, HandEvent) else None
         if hand:
             self.changed_hands[hand.id] = hand
-        self.new_events.append(
-            {
-                "stream": self.id,
-                "number": self.version,
-                "type": codec.event_type(event),
-                "version": codec.EVENT_VERSION,
-                "hand": hand and hand.id,
-                "at": now,
-                "data": codec.to_json(event),
-            }
-        )
+        self.new_events.append(event_row(self.id, self.version, event, hand.id if hand else None, now))
 
     def save(self, now: datetime) -> None:
         """Append the new events, and bring the derived rows up to date."""
@@ -130,6 +124,20 @@ class Stream:
         Seating.objects.bulk_create(Seating(**seating) for seating in after if seating not in before)
 
 
+def event_row(
+    stream_id: str, number: int, event: table_state.Event, hand_id: str | None, at: datetime
+) -> projections.Row:
+    return {
+        "stream": stream_id,
+        "number": number,
+        "type": codec.event_type(event),
+        "version": codec.EVENT_VERSION,
+        "hand": hand_id if isinstance(event, HandEvent) else None,
+        "at": at,
+        "data": codec.to_json(event),
+    }
+
+
 def _insert(model: type[models.Model], rows: list[projections.Row], *, replacing: str = "") -> None:
     """Insert rows, or update those that match on the columns in `replacing`. `bulk_create` costs over twice this."""
     columns = [f'"{name}"' for name in rows[0]]
@@ -160,22 +168,26 @@ def lock_stream_of_hand(hand_id: str) -> Stream:
 
 
 def read(stream_ids: Sequence[str]) -> list[Stream]:
-    """The streams as they are now, without a lock, in the order of their ids."""
-    return _load(f"id IN ({', '.join(['%s'] * len(stream_ids))})", stream_ids) if stream_ids else []
+    """Return the streams as they are now, without a lock, in the order of their ids. Damaged ones are left out."""
+    streams = []
+    for rows in _load(f"id IN ({', '.join(['%s'] * len(stream_ids))})", stream_ids) if stream_ids else []:
+        try:
+            streams.append(_replay(rows))
+        except OutOfOrder as fault:
+            damage.report(fault)
+    return streams
 
 
 def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
-    """Solo and live hands alike, in the order asked for. Unknown ids are left out."""
-    events = Event.objects.filter(hand__in=hand_ids).order_by("number")
-    rows = events.values_list("hand", "type", "version", "at", "data")
-    hands: dict[str, Hand] = {}
-    for hand_id, type_name, version, at, data in rows:
-        event = codec.decode_event(type_name, version, data)
-        assert hand_id and isinstance(event, HandEvent)
-        hands[hand_id] = hand_state.evolve(
-            None if isinstance(event, HandDealt) else hands[hand_id], event, at
-        )
-    return [hands[hand_id] for hand_id in hand_ids if hand_id in hands]
+    """Return solo and live hands alike, in the order asked for. Unknown and damaged ones are left out."""
+    events = Event.objects.filter(hand__in=hand_ids).order_by("hand", "number")
+    hands = {}
+    for hand_id, rows in groupby(events.values_list("hand", "type", "version", "at", "data"), itemgetter(0)):
+        try:
+            hands[hand_id] = hand_of(_evolve_stored(f"hand:{hand_id}", None, [row[1:] for row in rows]))
+        except OutOfOrder as fault:
+            damage.report(fault)
+    return [hand for hand_id in hand_ids if (hand := hands.get(hand_id))]
 
 
 def no_such_table(slug: str) -> Refusal:
@@ -191,22 +203,17 @@ def _lock(condition: str, value: str) -> Stream | None:
     # SQLite has no row locks: there, a transaction holds the whole database.
     if connection.features.has_select_for_update:
         locking += " FOR UPDATE"
-    try:
-        streams = _load(locking, [value])
-    except _Behind:
+    if not (found := _load(locking, [value])):
+        return None
+    if _is_behind(found[0]):
         # After waiting for the lock, PostgreSQL gives the new head but the old events. Now we hold it.
-        streams = _load(locking, [value])
-    for stream in streams:
-        stream.lock_wait = timedelta(seconds=time.monotonic() - asked)
-        return stream
-    return None
+        found = _load(locking, [value])
+    stream = _replay(found[0])
+    stream.lock_wait = timedelta(seconds=time.monotonic() - asked)
+    return stream
 
 
-class _Behind(Exception):
-    """A stream's events do not reach its head's version."""
-
-
-def _load(condition: str, parameters: Sequence[str]) -> list[Stream]:
+def _load(condition: str, parameters: Sequence[str]) -> list[list[_Row]]:
     """Read heads and their events in one statement. It is plain SQL, since every command runs it."""
     with connection.cursor() as cursor:
         cursor.execute(
@@ -217,20 +224,35 @@ def _load(condition: str, parameters: Sequence[str]) -> list[Stream]:
             parameters,
         )
         rows = cursor.fetchall()
-    return [_replay(list(events)) for _, events in groupby(rows, key=lambda row: row[0])]
+    return [list(events) for _, events in groupby(rows, itemgetter(0))]
 
 
-def _replay(rows: list[tuple[Any, ...]]) -> Stream:
+def _is_behind(rows: list[_Row]) -> bool:
+    """Return whether a stream's last event is not the one that its head names."""
+    return bool(rows[-1][3] != rows[0][1])
+
+
+def _evolve_stored(subject: str, state: State | None, events: Sequence[_Row]) -> State | None:
+    try:
+        for type_name, version, at, data in events:
+            # SQLite gives times without their zone.
+            state = evolve(state, codec.decode_event(type_name, version, data), at.replace(tzinfo=UTC))
+    except damage.REPLAY_ERRORS:
+        raise OutOfOrder(subject, "one of its events cannot be read") from None
+    return state
+
+
+def _replay(rows: list[_Row]) -> Stream:
     stream_id, version, replay_from = rows[0][:3]
-    if rows[-1][3] != version:
-        raise _Behind(f"the events of stream {stream_id} do not end at its version, {version}")
+    subject = stream_id if ":" in stream_id else f"hand:{stream_id}"
+    if _is_behind(rows):
+        raise OutOfOrder(subject, "its events do not end at its version")
     events = [row[4:] for row in rows]
     replayed, state = _last_replays.get(stream_id, ([], None))
     # The events themselves are compared, so neither a rollback nor a restored backup can leave a stale state.
     if events[: len(replayed)] != replayed:
         replayed, state = [], None
-    for type_name, event_version, at, data in events[len(replayed) :]:
-        state = evolve(state, codec.decode_event(type_name, event_version, data), at.replace(tzinfo=UTC))
+    state = _evolve_stored(subject, state, events[len(replayed) :])
     if isinstance(state, Table):
         if len(_last_replays) > _MAX_LAST_REPLAYS:
             _last_replays.clear()

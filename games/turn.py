@@ -7,6 +7,7 @@ from fairness import seeds
 from fairness.models import Reveal
 from fairness.seeds import Seeds
 from games import money, rulesets, visibility
+from games.damage import UNREADABLE_SEED, OutOfOrder
 from games.engine import upkeep
 from games.engine.cards import Deck
 from games.engine.facts import Facts
@@ -39,7 +40,10 @@ class Turn:
             owner, players = stream.id, {seat.player for seat in stream.table.seats}
             if newcomer:
                 players.add(newcomer)
-        return cls(stream, seeds.lock(owner), Books(players, now))
+        seed = seeds.lock(owner)
+        if owner == stream.id and not seed.opens():
+            raise OutOfOrder(stream.id, UNREADABLE_SEED)
+        return cls(stream, seed, Books(players, now))
 
     def deck(self, client_seed: str, nonce: int) -> Deck:
         key = (self.seed.server_seed_hash, client_seed, nonce)
@@ -99,7 +103,6 @@ class Turn:
         state, owner = self.stream.state, self.seed.owner
         match event:
             case WindowOpened():
-                self.seed.check_key()
                 self.seed = seeds.reserve(owner)
             case HandDealt() if isinstance(state, Table):
                 self.seed = seeds.count_deal(owner)

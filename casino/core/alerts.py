@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
-from django.utils import timezone
 
 from casino.core.models import Alert
+from games import timekeeping
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def open_alerts() -> QuerySet[Alert]:
 
 
 def raise_alert(kind: Alert.Kind, subject: str, detail: str) -> None:
-    now, subject = timezone.now(), subject[:_MAX_SUBJECT_LENGTH]
+    now, subject = timekeeping.now(), subject[:_MAX_SUBJECT_LENGTH]
     same = Alert.objects.filter(kind=kind, subject=subject)
     try:
         with transaction.atomic():
@@ -37,3 +37,9 @@ def raise_alert(kind: Alert.Kind, subject: str, detail: str) -> None:
         # Another worker raised it at the same moment.
         return
     logger.error("Alert (%s): %s: %s", kind, subject, detail)
+
+
+def alert_on_damage(*, subject: str, cause: str, **_: object) -> None:
+    """Receive `games.damage.found`."""
+    remedy = "Return its stakes from its page." if subject.startswith("table:") else "If it is open, void it."
+    raise_alert(Alert.Kind.DAMAGE, subject, f"It is out of order: {cause}. {remedy}")

@@ -19,6 +19,7 @@ class Alert(models.Model):
 
     class Kind(models.TextChoices):
         AUDIT = "audit"
+        DAMAGE = "damage", "Out of order"
         RTP = "rtp", "Return to player"
 
     kind = models.CharField(max_length=16, choices=Kind)

@@ -7,10 +7,11 @@ from django.db import transaction
 
 from casino.accounts.actors import Actor, check_reason
 from casino.core.errors import RuleSetUnapproved
+from casino.operations import recovery
 from casino.operations.players import rotate_on_record
 from fairness import seeds
 from fairness.models import Reveal
-from games import play, rulesets, store, tables
+from games import play, queries, rulesets, store, tables
 from games.analysis.figures import Figures
 from games.engine import codec
 from games.engine.documents import RuleSetChanges
@@ -43,7 +44,10 @@ def change_table(
     reason: str = "",
     override_reason: str | None = None,
 ) -> None:
-    """Apply `edit` to a table's settings, under its lock. A round that has a bet keeps its terms."""
+    """Apply `edit` to a table's settings, under its lock. A round that has a bet keeps its terms.
+
+    A table that is out of order takes one edit, to close it, which also returns its stakes.
+    """
     actor.require("manage")
 
     def approved_edit(before: TableConfig) -> TableConfig:
@@ -52,11 +56,19 @@ def change_table(
         return after
 
     def work() -> None:
+        if queries.is_out_of_order(slug) and _closes(edit, slug):
+            recovery.clear_table(actor, slug, reason=reason or "The table was out of order.")
+            return
         before, after = map(codec.to_plain, tables.change(slug, approved_edit))
         if before != after:
             actor.record("table_changed", f"table:{slug}", reason=reason, before=before, after=after)
 
     run_command(work)
+
+
+def _closes(edit: Callable[[TableConfig], TableConfig], slug: str) -> bool:
+    config = tables.config_of(slug)
+    return config is not None and edit(replace(config, status="open")) == replace(config, status="closed")
 
 
 def close_all_tables(actor: Actor, *, reason: str) -> list[str]:
@@ -103,6 +115,8 @@ def void_hand(actor: Actor, hand_id: str, *, reason: str) -> SeenHand:
     check_reason(reason)
 
     def work() -> SeenHand:
+        if queries.hand_is_out_of_order(hand_id):
+            return SeenHand(recovery.void_hand(actor, hand_id, reason=reason), None, None)
         seen = play.void(hand_id=hand_id, reason=reason)
         before, after = {"status": "open"}, {"status": "void"}
         actor.record("hand_voided", f"hand:{hand_id}", reason=reason, before=before, after=after)

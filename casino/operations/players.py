@@ -6,7 +6,6 @@ from datetime import date, datetime
 from typing import Literal
 
 from django.db import transaction
-from django.utils import timezone
 
 from casino.accounts import passwords, protection, tokens, users
 from casino.accounts.actors import Actor, Right, check_reason
@@ -14,6 +13,7 @@ from casino.accounts.models import PlayerActivity, User
 from casino.core.errors import Invalid
 from fairness import seeds
 from fairness.models import Reveal
+from games import timekeeping
 from games.models import Participation
 from wallet import cashier
 from wallet import protection as wallet_protection
@@ -82,7 +82,7 @@ def move_money(
         raise Invalid("hand", "This player had no part in such a hand.")
     signed = -amount if kind == "withdrawal" else amount
     entry, is_new = cashier.move(
-        player, kind, signed, now=timezone.now(), reference=reference, reason=reason, hand=hand
+        player, kind, signed, now=timekeeping.now(), reference=reference, reason=reason, hand=hand
     )
     if is_new:
         balance = entry.balance or 0
@@ -103,7 +103,7 @@ def set_suspended(actor: Actor, player: str, suspended: bool, *, reason: str) ->
     check_reason(reason)
     action = "player_suspended" if suspended else "player_reinstated"
     with _protecting(actor, "protect" if suspended else "manage", player, action, reason):
-        wallet_protection.set_suspended(player, suspended, now=timezone.now())
+        wallet_protection.set_suspended(player, suspended, now=timekeeping.now())
         protection.review_table(player)
 
 
@@ -131,8 +131,12 @@ def rotate_seed(actor: Actor, player: str, *, reason: str) -> Reveal | None:
 
 def rotate_on_record(actor: Actor, *, owner: str, subject: str, reason: str) -> Reveal | None:
     check_reason(reason)
-    before = {"server_seed_hash": seeds.lock(owner).server_seed_hash}
-    reveal = seeds.rotate_when_free(owner, Reveal.Reason.OPERATOR, timezone.now())
+    active, now = seeds.lock(owner), timekeeping.now()
+    before = {"server_seed_hash": active.server_seed_hash}
+    if active.opens() or active.in_use:
+        reveal = seeds.rotate_when_free(owner, Reveal.Reason.OPERATOR, now)
+    else:
+        reveal = seeds.retire(owner, now)
     after = {"server_seed_hash": seeds.read(owner).server_seed_hash, "revealed": reveal is not None}
     actor.record("seed_rotation_asked", subject, reason=reason, before=before, after=after)
     return reveal
@@ -146,7 +150,7 @@ def _require(actor: Actor, right: Right, player: str) -> User:
 @contextmanager
 def _protecting(actor: Actor, right: Right, player: str, action: str, reason: str) -> Iterator[None]:
     def standing() -> dict[str, object]:
-        return wallet_protection.protection_of(lock_purses([player], timezone.now())[player])
+        return wallet_protection.protection_of(lock_purses([player], timekeeping.now())[player])
 
     with transaction.atomic():
         _require(actor, right, player)

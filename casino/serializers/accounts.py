@@ -80,6 +80,8 @@ class SeedCommitments(TypedDict):
 
 
 class RevealedSeed(TypedDict):
+    """`server_seed` is empty if its stored copy was damaged."""
+
     server_seed: str
     server_seed_hash: str
     hands: int

@@ -51,7 +51,7 @@ class TableDetails(TypedDict):
     """Fields from `seat_count` on are a live table's, and those from `rake` on the card room's.
 
     While a round has a bet, players see the terms that it was opened under. Send `terms` with a bet, and it is
-    refused if anything that it depends on has changed.
+    refused if anything that it depends on has changed. A table that is `out_of_order` shows as closed and empty.
     """
 
     slug: str
@@ -60,6 +60,7 @@ class TableDetails(TypedDict):
     mode: Mode
     currency: str
     status: TableStatus
+    out_of_order: bool
     limits: dict[str, Limit]
     max_payout: int | None
     advice: bool
@@ -94,7 +95,7 @@ def serialize_tables(
     names = usernames(seat.player for stream in live for seat in stream.table.seats)
     hands = serialize_stored_hands([stream.table.hand for stream in live if stream.table.hand], viewer)
     hand_by_table = {hand["table"]: hand for hand in hands}
-    results = [_settings(stream.table, latest) for stream in streams]
+    results = [_settings(stream, latest) for stream in streams]
     for data, stream in zip(results, streams, strict=True):
         if data["mode"] == "live":
             _add_play(data, stream, viewer, names, seeds_by_stream[stream.id])
@@ -102,7 +103,8 @@ def serialize_tables(
     return results
 
 
-def _settings(table: Table, latest: bool) -> TableDetails:
+def _settings(stream: Stream, latest: bool) -> TableDetails:
+    table = stream.table
     config, terms = table.config, table.config if latest else table.terms
     data = TableDetails(
         slug=config.slug,
@@ -111,6 +113,7 @@ def _settings(table: Table, latest: bool) -> TableDetails:
         mode=config.mode,
         currency=config.currency,
         status=config.status,
+        out_of_order=stream.out_of_order,
         limits=terms.limits,
         max_payout=terms.max_payout,
         advice=config.advice,

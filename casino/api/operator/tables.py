@@ -9,7 +9,7 @@ from casino.api.paging import Page
 from casino.api.player.tables import CatalogueQuery, tables_page
 from casino.api.routes import Call, route
 from casino.core.errors import Invalid
-from casino.operations import games
+from casino.operations import games, recovery
 from casino.serializers.accounts import RevealedSeed, serialize_reveal, serialize_seeds
 from casino.serializers.rulesets import RuleSetDetails, serialize_ruleset
 from casino.serializers.tables import TableDetails, TableFairness, serialize_table
@@ -123,6 +123,13 @@ def change_table(call: Call, slug: str, body: TableChanges) -> TableDetails:
     if body.slug not in (None, slug):
         raise Invalid("slug", "A table's slug never changes.")
     games.change_table(call.actor, slug, edit, reason=body.reason, override_reason=body.override_reason)
+    return serialize_table(store.lock_table(slug), None, latest=True)
+
+
+@route("POST", "/operator/tables/{slug}/clear", "manage")
+def clear_table(call: Call, slug: str, body: ReasonRequired) -> TableDetails:
+    """Return the stakes of a table that is out of order, free its players, and close it."""
+    recovery.clear_table(call.actor, slug, reason=body.reason)
     return serialize_table(store.lock_table(slug), None, latest=True)
 
 

@@ -18,8 +18,8 @@ from casino.backoffice.model_admin import ReadOnlyAdmin, preview
 from casino.backoffice.pages.seeds import reveal_outcome
 from casino.backoffice.pages.table_form import CLOCKS, AddTable, EditTable, override_field
 from casino.core.money import format_money
-from casino.operations import games
-from games import rulesets
+from casino.operations import games, recovery
+from games import queries, rulesets
 from games.engine import codec
 from games.engine.table_config import TableConfig
 from games.models import HandSummary, Seating, TableSummary
@@ -66,6 +66,24 @@ class Close(ActionForm):
             **self.cleaned_data,
         )
         return Outcome(f"{self.instance.name} is closed.")
+
+
+class Clear(ActionForm):
+    slug, label, is_drastic = "clear", "Return stakes and close", True
+    explanation = (
+        "Voids the open hand, returns every bet and bank, frees the seats and retires the seed."
+        " The table can then be opened again."
+    )
+
+    @classmethod
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return None if queries.is_out_of_order(instance.slug) else "This table is in order."
+
+    def save(self) -> Outcome:
+        returned = recovery.clear_table(self.actor, self.instance.slug, **self.cleaned_data)
+        return Outcome(
+            f"{self.instance.name} is closed. Players whose stakes went back: {len(returned.held)}."
+        )
 
 
 class CloseAll(ActionForm):
@@ -138,7 +156,7 @@ class TableAdmin(ReadOnlyAdmin):
         column("ruleset", display.ruleset_link, "Rule set"),
         column("mode", display.words),
         column("settings", _range, "Ante"),
-        column("status", display.badge),
+        column("standing", display.badge, "Status"),
         _phase,
         _seats,
     )
@@ -146,10 +164,12 @@ class TableAdmin(ReadOnlyAdmin):
     list_filter = ("status", "mode")
     search_fields = ("name", "slug")
     list_forms = (AddTable, OpenSeveral, CloseAll)
-    object_forms = (EditTable, RevealSeed, Open, Close)
+    object_forms = (EditTable, RevealSeed, Open, Close, Clear)
 
     def prefetch(self, rows: Sequence[Any]) -> None:
+        damaged = queries.out_of_order([table.slug for table in rows])
         for table in rows:
+            table.standing = "out_of_order" if table.slug in damaged else table.status
             table.settings = codec.from_json(TableConfig, table.config)
             table.currency = table.settings.currency
 
@@ -159,7 +179,7 @@ class TableAdmin(ReadOnlyAdmin):
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         histories = {"hands": "Hands", "events": "Events", "seeds": "Seeds", "staff-actions": "Staff actions"}
         return {
-            "badge": display.badge(row.status),
+            "badge": display.badge(row.standing),
             "links": [(title, url(slug, table=row.slug)) for slug, title in histories.items()],
             "panels": [
                 *_settings(row.settings),

@@ -2,8 +2,9 @@
 
 import pytest
 
+from casino.core.alerts import open_alerts
 from fairness.models import SeedPair
-from games import housekeeping, live
+from games import damage, housekeeping, live
 from games.models import StreamHead, TableSummary
 from tests.support.api import GRANT
 from tests.support.rounds import is_proven, seated
@@ -21,7 +22,8 @@ def test_a_seed_that_cannot_be_opened_does_not_keep_another_hidden(casino, clock
     assert f"Could not rotate the seed of {players[damaged].id}" in caplog.text
 
 
-def test_a_table_that_cannot_be_replayed_does_not_keep_another_without_a_bank(casino, caplog):
+def test_a_table_that_cannot_be_replayed_does_not_keep_another_without_a_bank(casino, monkeypatch):
+    monkeypatch.setattr(damage, "REPORT_EVERY_SECONDS", 0)
     first, second = seated(casino, "card-room", 2)
     for player in (first, second):
         player.put("/tables/card-room/bank", {"amount": GRANT})
@@ -33,4 +35,4 @@ def test_a_table_that_cannot_be_replayed_does_not_keep_another_without_a_bank(ca
     live.review_banks()
 
     assert first.table("card-room")["bank"] == {"seat": 2, "amount": GRANT}
-    assert "Could not review the bank of main-floor" in caplog.text
+    assert "table:main-floor" in [alert.subject for alert in open_alerts()]

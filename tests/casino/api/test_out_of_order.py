@@ -1,0 +1,103 @@
+"""One damaged row spoils one table or hand, and staff can return its stakes."""
+
+import pytest
+from django.core.management import call_command
+
+from casino.accounts.models import StaffAction
+from casino.core.alerts import open_alerts
+from casino.journal import sequencer
+from fairness.models import SeedPair
+from games import damage, housekeeping
+from games.models import Event
+from tests.support.api import GRANT
+from tests.support.database import triggers_lifted
+from tests.support.rounds import deal_round, finish_round, seated
+
+SLUG, ANTE, WHY = "main-floor", {"ante": 1000}, {"reason": "Damaged"}
+REMEDIES = {
+    "clear": lambda casino, hand: casino.operator.post(f"/operator/tables/{SLUG}/clear", WHY),
+    "close": lambda casino, hand: casino.operator.patch(f"/operator/tables/{SLUG}", {"status": "closed"}),
+    "void": lambda casino, hand: casino.operator.post(f"/operator/hands/{hand['id']}/void", WHY),
+}
+
+
+@pytest.fixture(autouse=True)
+def report_at_once(monkeypatch):
+    monkeypatch.setattr(damage, "REPORT_EVERY_SECONDS", 0)
+
+
+def empty_the_deal(hand):
+    sequencer.drain()
+    with triggers_lifted():
+        Event.objects.filter(hand=hand["id"], type="hand_dealt").update(data="{}")
+
+
+def spoil_seed(owner):
+    SeedPair.objects.filter(owner=owner).update(sealed_seed="damaged")
+
+
+def verifies(casino, folder):
+    call_command("export", "--out", str(folder / "export"))
+    call_command("verify", str(folder / "export"))
+    return True
+
+
+@pytest.mark.parametrize("remedy", REMEDIES)
+@pytest.mark.parametrize(
+    "spoil", [empty_the_deal, lambda hand: spoil_seed(f"table:{SLUG}")], ids=["event", "seed"]
+)
+def test_a_damaged_table_is_out_of_order_until_staff_clear_it(casino, clock, tmp_path, spoil, remedy):
+    players = seated(casino, SLUG, 2)
+    hand = deal_round(clock, SLUG, dict.fromkeys(players, ANTE))
+    spoil(hand)
+    clock.to(hand["deadline"])
+    housekeeping.advance_tables()
+
+    assert [table["slug"] for table in players[0].all("/tables") if table["out_of_order"]] == [SLUG]
+    assert (SLUG, "damage") in [(alert.subject.removeprefix("table:"), alert.kind) for alert in open_alerts()]
+    assert players[0].refused("DELETE", f"/tables/{SLUG}/seat") == (409, "out_of_order")
+    for path in (
+        "/operator/tables",
+        "/operator/hands",
+        "/operator/reports/games",
+        "/operator/reports/liability",
+    ):
+        casino.operator.get(path)
+    assert casino.register().play()["status"] == "settled"
+
+    REMEDIES[remedy](casino, hand)
+    assert [(player.wallet["balance"], player.wallet["held"]) for player in players] == [(GRANT, 0)] * 2
+    assert StaffAction.objects.filter(action__in=["table_cleared", "hand_voided"]).count() == 2
+    players[1].sit("holdem-bonus-live")
+    casino.operator.patch(f"/operator/tables/{SLUG}", {"status": "open"})
+    players[0].sit(SLUG)
+    deal_round(clock, SLUG, {players[0]: ANTE})
+    assert finish_round(clock, SLUG, players[:1], players[0])["status"] == "settled"
+    assert verifies(casino, tmp_path)
+
+
+def test_undealt_bets_and_a_bank_go_back(casino, tmp_path):
+    banker, player = seated(casino, "card-room", 2)
+    banker.put("/tables/card-room/bank", {"amount": 1_500_000})
+    player.bet("card-room")
+    SeedPair.objects.filter(owner="table:card-room").update(sealed_seed="damaged", sealed_next_seed="damaged")
+    table = casino.operator.post("/operator/tables/card-room/clear", WHY)
+
+    assert (table["out_of_order"], table["status"], table["seats"]) == (False, "closed", [])
+    assert (banker.wallet["held"], player.wallet["held"]) == (0, 0)
+    call_command("audit")
+
+
+@pytest.mark.parametrize("part", ["event", "seed"])
+def test_a_damaged_solo_hand_is_voided_and_its_player_plays_on(casino, part):
+    player = casino.player()
+    hand = player.deal()
+    empty_the_deal(hand) if part == "event" else spoil_seed(player.id)
+    assert REMEDIES["void"](casino, hand)["status"] == "void"
+    assert (player.wallet["balance"], player.wallet["held"]) == (GRANT, 0)
+    assert player.play()["status"] == "settled"
+
+
+def test_a_table_in_order_is_not_cleared(casino):
+    assert casino.operator.refused("POST", f"/operator/tables/{SLUG}/clear", WHY) == (400, "invalid")
+    assert casino.operator.refused("POST", "/operator/tables/nowhere/clear", WHY) == (404, "not_found")

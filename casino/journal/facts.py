@@ -1,6 +1,5 @@
 """Each kind of fact as a journal record. The fields and their order are a stored format: docs/events.md."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
@@ -8,11 +7,14 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
+from casino.accounts.models import PlayerActivity, StaffAction
+from casino.core.db.damage import readable
 from casino.core.periods import rfc3339
-from wallet import sql
-from wallet.models import HOUSE_ACCOUNTS
+from fairness.models import Commitment, Reveal
+from games.models import Event, PublishedRuleSet
+from wallet.models import HOUSE_ACCOUNTS, Entry, HoldChange, ProtectionChange, Transfer
 
-# A fact that was deleted before it reached the journal leaves a record of this kind.
+# The kind of record for a fact that was deleted, or made unreadable, before it reached the journal.
 LOST = "lost"
 
 _PLAYER_ENTRY_FIELDS = ("seat", "bet", "number", "balance", "wagered", "lost", "deposited")
@@ -45,7 +47,7 @@ class Fact(NamedTuple):
 
 
 def read(wanted: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Fact]:
-    """Facts by kind and key, as their rows are now. One that has no row is left out."""
+    """Return facts by kind and key, as their rows are now. One that has no readable row is left out."""
     keys = defaultdict(list)
     for kind, key in wanted:
         keys[kind].append(key)
@@ -53,7 +55,7 @@ def read(wanted: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Fact]:
         (kind, fact.key): fact
         for kind, reader in _READERS.items()
         if kind in keys
-        for fact in reader(keys[kind])
+        for fact in readable(reader, keys[kind])
     }
 
 
@@ -61,23 +63,16 @@ def lost(kind: str, key: str, at: datetime) -> Fact:
     return _fact(at, LOST, kind, key, {})
 
 
-def among(column: str, keys: Sequence[object], sql_type: str) -> tuple[str, list[object]]:
-    """A condition with one parameter however many keys there are, and that parameter."""
-    if sql.on_postgresql():
-        return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(%s)::{sql_type}))", [list(keys)]
-    return f"{column} IN (SELECT CAST(value AS {sql_type}) FROM json_each(%s))", [list(keys)]
-
-
-def _rows(table: str, columns: str, keys: Sequence[str], key_type: str = "text") -> list[tuple[Any, ...]]:
-    """The first of the columns is the key."""
-    if key_type == "bigint":
-        keys = [key for key in keys if key.isascii() and key.isdecimal() and len(key) < 19]
-    condition, parameters = among(columns.partition(",")[0], keys, key_type)
-    return sql.query(f"SELECT {columns} FROM {table} WHERE {condition}", parameters)
+def _rows(model: Any, keys: Sequence[str], columns: str) -> Iterable[tuple[Any, ...]]:
+    """Read each row's key, its time and these columns."""
+    rows: Iterable[tuple[Any, ...]] = model.objects.filter(pk__in=keys).values_list(
+        "pk", "at", *columns.split()
+    )
+    return rows
 
 
 def _fact(
-    at: datetime | str,
+    at: datetime,
     kind: str,
     type_name: str,
     key: object,
@@ -90,14 +85,14 @@ def _fact(
     money: tuple[str | None, int | None, int | None] = (None, None, None),
 ) -> Fact:
     """`data` is stored JSON, which goes into the line byte for byte."""
-    moment, key = sql.moment(at), str(key)
-    text = to_json({"at": rfc3339(moment), "kind": kind, "type": type_name, "id": key, **fields})[1:-1]
+    key = str(key)
+    text = to_json({"at": rfc3339(at), "kind": kind, "type": type_name, "id": key, **fields})[1:-1]
     if data is not None:
         text += b',"data":' + _one_json_line(data)
     if not text.isascii():
         for character, escaped in _LINE_BREAKS:
             text = text.replace(character, escaped)
-    return Fact(moment, kind, type_name, key, hand, player, table, *money, text)
+    return Fact(at, kind, type_name, key, hand, player, table, *money, text)
 
 
 def _one_json_line(data: str) -> bytes:
@@ -109,17 +104,19 @@ def _one_json_line(data: str) -> bytes:
     return to_json(data) if "\n" in data or "\r" in data else data.encode()
 
 
-def _sorted(stored: str | None) -> Any:
-    """The two databases keep the keys of a JSON column in different orders."""
-    return None if stored is None else json.loads(stored, object_pairs_hook=lambda pairs: dict(sorted(pairs)))
+def _sorted(value: Any) -> Any:
+    """Sort the keys of a JSON column's value, since the two databases keep them in different orders."""
+    if isinstance(value, dict):
+        return {key: _sorted(value[key]) for key in sorted(value)}
+    return [_sorted(item) for item in value] if isinstance(value, list) else value
 
 
 def _table_of(owner: str) -> str | None:
-    """From the name of a stream, a seed's owner, a hold's purpose or a staff action's subject."""
+    """Return the slug in the name of a stream, a seed's owner, a hold's purpose or a staff action's subject."""
     return owner[6:].removesuffix("/bank") if owner.startswith("table:") else None
 
 
-def _text_in(data: str, field: str) -> str | None:
+def _text_in(data: str | bytes, field: str) -> str | None:
     try:
         value = from_json(data)[field]
     except (ValueError, LookupError, TypeError):
@@ -128,10 +125,8 @@ def _text_in(data: str, field: str) -> str | None:
 
 
 def _events(keys: Sequence[str]) -> Iterator[Fact]:
-    columns = "id, at, type, stream, number, version, hand, data"
-    for key, at, type_name, stream, number, version, hand, data in _rows(
-        "games_event", columns, keys, "bigint"
-    ):
+    columns = "type stream number version hand data"
+    for key, at, type_name, stream, number, version, hand, data in _rows(Event, keys, columns):
         table = _text_in(data, "table") if type_name == "hand_dealt" else None if hand else _table_of(stream)
         player = _text_in(data, "player") if type_name in _ONE_PLAYER_EVENTS else None
         fields = {"stream": stream, "number": number, "version": version, "hand": hand}
@@ -140,15 +135,17 @@ def _events(keys: Sequence[str]) -> Iterator[Fact]:
 
 def _transfers(keys: Sequence[str]) -> Iterator[Fact]:
     entries = defaultdict(list)
-    columns = f"transfer_id, id, account, kind, amount, {', '.join(_PLAYER_ENTRY_FIELDS)}"
-    for transfer, _, account, kind, amount, *rest in sorted(_rows("wallet_entry", columns, keys)):
+    rows = Entry.objects.filter(transfer__in=keys).order_by("id")
+    for transfer, account, kind, amount, *rest in rows.values_list(
+        "transfer", "account", "kind", "amount", *_PLAYER_ENTRY_FIELDS
+    ):
         given = {
             name: value for name, value in zip(_PLAYER_ENTRY_FIELDS, rest, strict=True) if value is not None
         }
         entries[transfer].append({"account": account, "kind": kind, "amount": amount, **given})
 
-    columns = "id, at, kind, currency, hand, reference, reason"
-    for key, at, kind, currency, hand, reference, reason in _rows("wallet_transfer", columns, keys):
+    columns = "kind currency hand reference reason"
+    for key, at, kind, currency, hand, reference, reason in _rows(Transfer, keys, columns):
         of_players = [entry for entry in entries[key] if entry["account"] not in HOUSE_ACCOUNTS]
         credited = sum(entry["amount"] for entry in of_players if entry["amount"] > 0)
         debited = -sum(entry["amount"] for entry in of_players if entry["amount"] < 0)
@@ -167,33 +164,28 @@ def _transfers(keys: Sequence[str]) -> Iterator[Fact]:
 
 
 def _holds(keys: Sequence[str]) -> Iterator[Fact]:
-    columns = "id, at, kind, hold, account, purpose, amount, exposure, hand"
-    for key, at, kind, hold, player, purpose, amount, exposure, hand in _rows(
-        "wallet_holdchange", columns, keys, "bigint"
-    ):
+    columns = "kind hold account purpose amount exposure hand"
+    for key, at, kind, hold, player, purpose, amount, exposure, hand in _rows(HoldChange, keys, columns):
         fields = {"hold": hold, "player": player, "purpose": purpose, "amount": amount, "exposure": exposure}
         table = None if hand else _table_of(purpose)
         yield _fact(at, "hold", kind, key, {**fields, "hand": hand}, hand=hand, player=player, table=table)
 
 
 def _protections(keys: Sequence[str]) -> Iterator[Fact]:
-    columns = 'id, at, kind, account, "by", limits, suspended, excluded_until'
-    for key, at, kind, player, by, limits, suspended, until in _rows(
-        "wallet_protectionchange", columns, keys, "bigint"
-    ):
-        fields = {"player": player, "by": by, "limits": _sorted(limits), "suspended": bool(suspended)}
-        fields["excluded_until"] = until and rfc3339(sql.moment(until))
+    columns = "kind account by limits suspended excluded_until"
+    for key, at, kind, player, by, limits, suspended, until in _rows(ProtectionChange, keys, columns):
+        fields = {"player": player, "by": by, "limits": _sorted(limits), "suspended": suspended}
+        fields["excluded_until"] = until and rfc3339(until)
         yield _fact(at, "protection", kind, key, fields, player=player)
 
 
 def _commitments(keys: Sequence[str]) -> Iterator[Fact]:
-    for key, at, owner, number in _rows("fairness_commitment", "server_seed_hash, at, owner, number", keys):
+    for key, at, owner, number in _rows(Commitment, keys, "owner number"):
         yield _seed_fact(at, "commitment", "seed_committed", key, owner, {"number": number})
 
 
 def _reveals(keys: Sequence[str]) -> Iterator[Fact]:
-    columns = "server_seed_hash, at, owner, server_seed, hands, reason"
-    for key, at, owner, seed, hands, reason in _rows("fairness_reveal", columns, keys):
+    for key, at, owner, seed, hands, reason in _rows(Reveal, keys, "owner server_seed hands reason"):
         fields = {"server_seed": seed, "hands": hands, "reason": reason}
         yield _seed_fact(at, "reveal", "seed_revealed", key, owner, fields)
 
@@ -207,15 +199,13 @@ def _seed_fact(
 
 
 def _rulesets(keys: Sequence[str]) -> Iterator[Fact]:
-    for key, at, document in _rows("games_publishedruleset", "slug, at, document", keys):
+    for key, at, document in _rows(PublishedRuleSet, keys, "document"):
         yield _fact(at, "ruleset", "ruleset_published", key, {}, data=document)
 
 
 def _staff_actions(keys: Sequence[str]) -> Iterator[Fact]:
-    columns = 'id, at, action, actor, role, subject, reason, "before", "after"'
-    for key, at, action, actor, role, subject, reason, before, after in _rows(
-        "compliance_staffaction", columns, keys, "bigint"
-    ):
+    columns = "action actor role subject reason before after"
+    for key, at, action, actor, role, subject, reason, before, after in _rows(StaffAction, keys, columns):
         fields = {"actor": actor, "role": role, "subject": subject, "reason": reason}
         what, _, name = subject.partition(":")
         yield _fact(
@@ -231,10 +221,9 @@ def _staff_actions(keys: Sequence[str]) -> Iterator[Fact]:
 
 
 def _activities(keys: Sequence[str]) -> Iterator[Fact]:
-    columns = "id, at, kind, player, data"
-    for key, at, kind, player, data in _rows("compliance_playeractivity", columns, keys, "bigint"):
+    for key, at, kind, player, data in _rows(PlayerActivity, keys, "kind player data"):
         fields = {"player": player, "data": _sorted(data)}
-        yield _fact(at, "activity", kind, key, fields, player=player, table=_text_in(data, "table"))
+        yield _fact(at, "activity", kind, key, fields, player=player, table=_text_in(to_json(data), "table"))
 
 
 _READERS: dict[str, Callable[[Sequence[str]], Iterator[Fact]]] = {

@@ -5,6 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+# The type of the staff action that says that the database was restored from a backup.
+RESTORED = "backup_restored"
+
 
 class _Shape(BaseModel):
     model_config = ConfigDict(strict=True, defer_build=True)

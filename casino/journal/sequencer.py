@@ -1,21 +1,20 @@
-"""Gives each queued fact its position and hash. One sequencer runs at a time, a batch to a transaction."""
+"""Gives each queued fact its position and hash.
+
+Sequencers take no lock, so a frozen one cannot hold up the others. Each prepares a batch by itself, and the
+primary key on `position` lets only one of them store it.
+"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db import connection, transaction
+from django.db import IntegrityError, transaction
+from django.db.models import Count, Max, Min
+from django.db.models.functions import Now
 
-from casino.journal import chain, facts, totals
-from casino.journal.facts import Fact
-from wallet import sql
+from casino.journal import chain, facts
+from casino.journal.models import JournalRecord, QueuedFact
 
 BATCH_SIZE = 1000
-HAND_ENDINGS = ("hand_settled", "hand_voided")
-
-_LOCK = 0x6A6F75726E616C
-_COLUMNS = 'position, at, kind, type, key, hand, player, "table", currency, credited, debited, line'
 
 
 class Lag(NamedTuple):
@@ -25,97 +24,65 @@ class Lag(NamedTuple):
     seconds: float
 
 
-class _Queued(NamedTuple):
-    id: int
-    kind: str
-    key: str
-    transaction: int | None
-
-
 def drain() -> int:
     """Journal everything that was committed before the call, and return the last position."""
-    ((newest,),) = sql.query("SELECT MAX(id) FROM compliance_queuedfact")
-    while newest and sql.query("SELECT 1 FROM compliance_queuedfact WHERE id <= %s LIMIT 1", [newest]):
-        with locked():
-            _sequence_batch()
+    newest = QueuedFact.objects.aggregate(newest=Max("id"))["newest"]
+    while newest and QueuedFact.objects.filter(id__lte=newest).exists():
+        _sequence_batch()
     return head()
 
 
 def head() -> int:
-    return _last_link()[0]
+    return last_link()[0]
+
+
+def last_link() -> tuple[int, str]:
+    """Return the position and hash of the last record."""
+    last = JournalRecord.objects.only("line").last()
+    return (last.position, last.hash) if last else (0, chain.GENESIS)
 
 
 def lag() -> Lag:
-    ((count, oldest),) = sql.query("SELECT COUNT(*), MIN(queued_at) FROM compliance_queuedfact")
-    return Lag(count, max((datetime.now(UTC) - sql.moment(oldest)).total_seconds(), 0) if count else 0.0)
+    queue = QueuedFact.objects.aggregate(count=Count("id"), oldest=Min("queued_at"), now=Max(Now()))
+    waited = (queue["now"] - queue["oldest"]).total_seconds() if queue["count"] else 0.0
+    return Lag(queue["count"], max(waited, 0.0))
 
 
-@contextmanager
-def locked() -> Iterator[None]:
-    """A transaction during which no other sequencer runs. On SQLite, every transaction is one."""
-    with transaction.atomic():
-        if sql.on_postgresql():
-            sql.query("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
-            # A plan that was kept from when a table was small would read all of it for each batch.
-            sql.query("SET LOCAL plan_cache_mode = force_custom_plan")
-        yield
+def records_for(batch: Sequence[QueuedFact], last: int, previous: str) -> Iterator[JournalRecord]:
+    """Yield the unsaved records that these facts become after the record with this position and hash."""
+    found = facts.read((queued.kind, queued.key) for queued in batch)
+    for position, queued in enumerate(batch, last + 1):
+        fact = found.get((queued.kind, queued.key)) or facts.lost(queued.kind, queued.key, queued.queued_at)
+        line, previous = chain.link(position, fact.fields, previous)
+        columns: tuple[Any, ...] = (position, *fact[:-1], line.decode())
+        yield JournalRecord(*columns)
 
 
 def _sequence_batch() -> None:
+    # The head is read before the queue, so a batch that someone else stores in between makes this one collide.
+    last, previous = last_link()
     batch = _next_batch()
-    if not batch:
-        return
-    found = facts.read((queued.kind, queued.key) for queued in batch)
-    ordered = [found.get((q.kind, q.key)) or facts.lost(q.kind, q.key, datetime.now(UTC)) for q in batch]
-    _append(ordered)
-    condition, parameters = facts.among("id", [queued.id for queued in batch], "bigint")
-    sql.write(sql.statement(f"DELETE FROM compliance_queuedfact WHERE {condition}", *parameters))
-    ended = [
-        fact.hand for fact in ordered if fact.kind == "event" and fact.type in HAND_ENDINGS and fact.hand
-    ]
-    if ended:
-        totals.add_ids(ended)
+    records = list(records_for(batch, last, previous))
+    try:
+        with transaction.atomic():
+            JournalRecord.objects.bulk_create(records)
+            QueuedFact.objects.filter(id__in=[queued.id for queued in batch]).delete()
+    except IntegrityError:
+        if head() == last:
+            raise
 
 
-def _next_batch() -> list[_Queued]:
-    """Whole transactions, in the order of their last facts.
+def _next_batch() -> list[QueuedFact]:
+    """Return the oldest whole transactions, in the order of their last facts.
 
     A transaction that waited for another's lock queued its last fact after that one's commit, so this is the
     true order for each account, seed and stream.
     """
-    oldest = 'SELECT id, kind, key, "transaction" FROM compliance_queuedfact ORDER BY id LIMIT %s'
-    rows = [_Queued(*row) for row in sql.query(oldest, [BATCH_SIZE])]
-    if len(rows) == BATCH_SIZE and sql.on_postgresql():
-        condition, parameters = facts.among("transaction", list({row.transaction for row in rows}), "bigint")
-        later = f"SELECT DISTINCT transaction FROM compliance_queuedfact WHERE id > %s AND {condition}"
-        unfinished = {number for (number,) in sql.query(later, [rows[-1].id, *parameters])}
+    rows = list(QueuedFact.objects.order_by("id")[:BATCH_SIZE])
+    if len(rows) == BATCH_SIZE:
+        later = QueuedFact.objects.filter(id__gt=rows[-1].id, transaction__in={r.transaction for r in rows})
+        unfinished = set(later.values_list("transaction", flat=True))
         # Only a transaction that is larger than a batch is split.
         rows = [row for row in rows if row.transaction not in unfinished] or rows
     last_fact = {row.transaction: row.id for row in rows}
     return sorted(rows, key=lambda row: last_fact[row.transaction])
-
-
-def _append(ordered: Sequence[Fact]) -> None:
-    last, previous = _last_link()
-    rows = []
-    for position, fact in enumerate(ordered, last + 1):
-        line, previous = chain.link(position, fact.fields, previous)
-        rows.append((position, *fact[:-1], line.decode()))
-    with connection.cursor() as cursor:
-        if sql.on_postgresql():
-            with (
-                connection.wrap_database_errors,
-                cursor.copy(f"COPY compliance_journalrecord ({_COLUMNS}) FROM STDIN") as copy,
-            ):
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(
-                f"INSERT INTO compliance_journalrecord ({_COLUMNS}) VALUES ({', '.join(['%s'] * 12)})",
-                [(position, str(at.replace(tzinfo=None)), *rest) for position, at, *rest in rows],
-            )
-
-
-def _last_link() -> tuple[int, str]:
-    last = sql.query("SELECT position, line FROM compliance_journalrecord ORDER BY position DESC LIMIT 1")
-    return (last[0][0], chain.stated_hash(last[0][1].encode())) if last else (0, chain.GENESIS)

@@ -1,38 +1,46 @@
 """Rebuilding all that derives from events."""
 
-from django.db import IntegrityError
+from functools import cache
+
+from django.db import IntegrityError, transaction
 
 from casino.accounts.actors import Actor
+from casino.compliance import daily
+from casino.compliance.audit import recent
+from casino.compliance.models import DailyReturn, DailyTotal, TotalsProgress
+from casino.compliance.totals import Tally
 from casino.core.errors import Refusal
-from casino.journal import sequencer, totals
-from casino.journal.models import DailyReturn, DailyTotal, QueuedFact
+from casino.journal import sequencer
 from games import rebuild as views
 from games.engine.hand_state import Hand
 
 
 def rebuild(actor: Actor) -> int:
-    """One transaction, so a failure changes nothing. Returns how many streams it replayed."""
+    """Write the derived rows again in one transaction, and return how many streams were replayed."""
     actor.require("manage")
-    sequencer.drain()
-    tally, queued = totals.Tally(), None
+    head, tally = sequencer.drain(), Tally()
 
-    def count(hand: Hand, ending: int) -> None:
-        nonlocal queued
-        # Read once play is locked out. The sequencer will add these hands itself.
-        if queued is None:
-            queued = set(QueuedFact.objects.filter(kind="event").values_list("key", flat=True))
+    @cache
+    def left_for_later() -> set[str]:
+        """The hands that ended after `head`. It is first called once play is locked out."""
+        journalled, queued = daily.uncounted()
+        return {hand for (hand,) in journalled.union(queued)}
+
+    def count(hand: Hand, _ending: int) -> None:
         try:
-            if str(ending) not in queued:
+            if hand.id not in left_for_later():
                 tally.count(hand)
         except (Refusal, ValueError, LookupError, TypeError):
             raise views.DamagedEvent(f"Hand {hand.id} cannot be added to the daily totals") from None
 
     try:
-        with sequencer.locked():
+        with transaction.atomic():
+            TotalsProgress.objects.update_or_create(id=1, defaults={"position": head})
             streams = views.rebuild(count)
             DailyTotal.objects.all().delete()
             DailyReturn.objects.all().delete()
-            tally.save()
+            daily.add(tally)
+            recent.start_again()
             actor.record("views_rebuilt", "casino:views", after={"streams": streams})
     except IntegrityError:
         raise views.DamagedEvent("Two streams claim the same hand, nonce or seated player") from None

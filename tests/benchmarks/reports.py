@@ -36,7 +36,7 @@ def measure(now, player, hands):
     from casino.compliance.models import AuditProgress
     from casino.core.periods import Period
     from casino.journal import sequencer
-    from casino.journal.totals import start_of
+    from casino.compliance.totals import start_of
 
     month = Period(start_of(now.date()) - timedelta(days=30))
     ragged = Period(now - timedelta(days=30, hours=3), now - timedelta(days=2, hours=5))

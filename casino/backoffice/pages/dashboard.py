@@ -12,10 +12,10 @@ from casino.backoffice.forms import render
 from casino.backoffice.model_admin import preview
 from casino.backoffice.pages.chart import takings_chart
 from casino.compliance import reports
+from casino.compliance.totals import start_of
 from casino.core.alerts import open_alerts
 from casino.core.models import Alert
 from casino.core.periods import Period
-from casino.journal.totals import start_of
 from games.models import HandSummary, StreamHead, TableSummary
 
 _CHARTED_DAYS = 30

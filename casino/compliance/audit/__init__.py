@@ -1,22 +1,37 @@
-"""Replays every stream and re-adds the ledger, and compares both with everything else that is stored."""
+"""Runs the checker over the whole database, and then checks what an export cannot show."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from contextlib import closing
 from typing import NamedTuple
 
-from casino.compliance.audit import holds, ledger, records, rows, seeds, strays, streams
-from casino.compliance.audit.daily import DailyTotals
-from casino.compliance.audit.findings import Findings, Mismatch
-from casino.compliance.audit.scope import Scope
-from casino.compliance.audit.sources import Sources
-from casino.compliance.audit.views import Views
+from casino.compliance import daily
+from casino.compliance.audit import strays
+from casino.compliance.audit.feed import Feed
+from casino.compliance.audit.findings import (
+    ROWS_AT_ONCE,
+    Findings,
+    Mismatch,
+    Row,
+    batches,
+    name_of,
+    rows_by_key,
+)
+from casino.compliance.audit.rows import RowChecks
+from casino.compliance.checker.play import FollowedHand
+from casino.compliance.checker.state import State, TemporaryStore
+from casino.compliance.models import TotalsProgress
+from casino.compliance.totals import Tally
 from casino.core.db import triggers
 from casino.core.db.snapshot import snapshot
-from wallet.models import Account
+from casino.journal.models import JournalRecord
+from casino.journal.records import EventRecord
+from games.engine.hand_state import Hand
+from wallet.models import Account, Transfer
 
-__all__ = ["Checked", "Mismatch", "check_everything", "check_scope", "run"]
+__all__ = ["Checked", "Mismatch", "check_everything", "check_triggers", "run"]
 
-SOLO_HANDS_AT_ONCE = 200
-TABLES_AT_ONCE = 20
+# About what the checker keeps of one account and its seeds.
+_BYTES_PER_ACCOUNT = 2000
 
 
 class Checked(NamedTuple):
@@ -33,69 +48,59 @@ def run() -> list[Mismatch]:
 
 
 def check_everything(report: Callable[[Mismatch], object]) -> Checked:
-    """Reads one snapshot and writes nothing, so play can go on."""
+    """Pass each mismatch to `report`. It reads one snapshot and writes nothing, so play can go on."""
     findings = Findings(report)
-    with snapshot(), rows.lenient_text():
-        _check_triggers(findings)
-        sources, totals = Sources(findings), DailyTotals(findings)
-        views = Views(findings, sources, totals, proofs=True)
-        streams.check_all(findings, sources, views)
-        totals.check()
-        transfers = ledger.check_transfers(findings, None)
-        accounts = _check_accounts(findings, None, None)
-        seeds.check_commitments(findings, None)
-        seeds.check_pairs(findings, None)
+    with snapshot(), closing(TemporaryStore()) as store:
+        check_triggers(findings)
+        state = State(store)
+        feed = Feed(state, findings, state.limit_memory)
+        checker, rows = feed.checker, RowChecks(feed.checker, findings)
+        ended = _EndedHands(rows)
+        checker.play.on_ending.append(ended.add)
+        feed.read_journal(JournalRecord.objects.values_list("position", flat=True).last() or 0)
+        feed.read_queue()
+        feed.report_unmet(may_be_cut=False)
+        ended.finish()
+        rows.open_hands(hand for _, hand in checker.play.open_hands.items())
+        rows.tables(checker.tables.streams.items())
+        for owners in batches(Account.objects.values_list("owner", flat=True).iterator()):
+            rows.accounts(owners)
+            state.limit_memory(len(owners) * _BYTES_PER_ACCOUNT)
         strays.check(findings)
-        return Checked(views.hands_seen, transfers, accounts, records.check(findings, 0, None))
+        counts = (model.objects.count() for model in (Transfer, Account, JournalRecord))
+        return Checked(checker.play.counts["dealt"], *counts)
 
 
-def check_scope(findings: Findings, scope: Scope) -> None:
-    """Takes a snapshot for every few subjects, and compares nothing across two.
-
-    While one is open, PostgreSQL must keep each old version of the rows that play updates, which slows play.
-    """
-    parts: list[tuple[Callable[[list[str]], object], Collection[str], int]] = [
-        (lambda some: _check_solo(findings, some), scope.solo_streams, SOLO_HANDS_AT_ONCE),
-        (lambda some: _check_tables(findings, some, scope), scope.tables, TABLES_AT_ONCE),
-        (lambda some: ledger.check_transfers(findings, some), scope.transfers, rows.AT_ONCE),
-        (lambda some: _check_accounts(findings, some, scope), scope.players, rows.AT_ONCE),
-        (lambda some: seeds.check_commitments(findings, some), scope.commitments, rows.AT_ONCE),
-        (lambda some: seeds.check_pairs(findings, some), scope.players | set(scope.tables), rows.AT_ONCE),
-    ]
-    _check_triggers(findings)
-    with rows.lenient_text():
-        for check, subjects, at_once in parts:
-            for some in rows.batches(sorted(subjects), at_once):
-                with snapshot():
-                    check(some)
-        # Records and their facts never change, so they need no snapshot.
-        records.check(findings, scope.after, scope.through)
-
-
-def _check_triggers(findings: Findings) -> None:
+def check_triggers(findings: Findings) -> None:
     for name in triggers.missing():
         findings.add(f"trigger {name}", "is missing or switched off")
 
 
-def _check_solo(findings: Findings, some: list[str]) -> None:
-    streams.check_solo(findings, *_fresh_readers(findings), some)
+class _EndedHands:
+    """Compares ended hands with their rows a batch at a time, and their sums with the daily totals."""
 
+    def __init__(self, rows: RowChecks) -> None:
+        self._rows = rows
+        self._waiting: list[FollowedHand] = []
+        self._tally = Tally()
+        self._totals_through = TotalsProgress.objects.values_list("position", flat=True).first() or 0
 
-def _check_tables(findings: Findings, some: list[str], scope: Scope) -> None:
-    streams.check_tables(findings, *_fresh_readers(findings), some, scope)
+    def add(self, hand: Hand, ending: EventRecord) -> None:
+        self._waiting.append(FollowedHand(hand, ending.number))
+        if len(self._waiting) >= ROWS_AT_ONCE:
+            full, self._waiting = self._waiting, []
+            self._rows.hands(full)
+        if ending.position <= self._totals_through:
+            self._tally.count(hand)
 
-
-def _fresh_readers(findings: Findings) -> tuple[Sources, Views]:
-    """They remember what they read, so each snapshot needs its own."""
-    sources = Sources(findings)
-    # A proof repeats the referee's checks by other means, which the periodic audit has no time for.
-    return sources, Views(findings, sources, None, proofs=False)
-
-
-def _check_accounts(findings: Findings, owners: list[str] | None, scope: Scope | None) -> int:
-    count = 0
-    for page in rows.pages(Account, "owner", owners):
-        count += len(page)
-        ledger.check_accounts(findings, page)
-        holds.check(findings, page, scope)
-    return count
+    def finish(self) -> None:
+        self._rows.hands(self._waiting)
+        for model, due in daily.rows_of(self._tally).items():
+            days = model.objects.values_list("day", flat=True).distinct()
+            stored: dict[object, Row] = {}
+            for some in batches(days):
+                stored |= rows_by_key(model.objects.all(), some, "day")
+            for key in stored | due:
+                self._rows.findings.compare(
+                    name_of(model, key), stored.get(key), due.get(key), "by the hands"
+                )

@@ -1,16 +1,20 @@
 """Naming what is wrong. Nothing here quotes an exception, which could hold a card or a seed."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
-from django.db import InterfaceError, InternalError, OperationalError, ProgrammingError
+from django.db.models import QuerySet
 
+from casino.core.db.damage import is_damage, readable
 from casino.core.periods import rfc3339
 
-# Of the database or of the output, and so no sign of a damaged row.
-FAILURES = (InterfaceError, InternalError, OperationalError, ProgrammingError, OSError, MemoryError)
+ROWS_AT_ONCE = 200
+
+Row = Mapping[str, Any]
+T = TypeVar("T")
 
 _MAX_VALUE_LENGTH = 160
 _MAX_DETAIL_LENGTH = 1000
@@ -26,10 +30,6 @@ class Mismatch(NamedTuple):
         return f"{self.subject}: {self.detail}"
 
 
-class Wrong(Exception):
-    """Ends the checks of one row. Its message is safe to show."""
-
-
 class Findings:
     """Hands each mismatch on as it is found, and keeps none."""
 
@@ -39,17 +39,23 @@ class Findings:
     def add(self, subject: str, detail: str) -> None:
         self._report(Mismatch(_printable(subject), _printable(detail)))
 
-    def about(self, subject: str) -> "_About":
-        """A row too damaged to check is a mismatch."""
-        return _About(self, subject)
+    @contextmanager
+    def about(self, subject: str) -> Iterator[None]:
+        """Report a row that is too damaged to check, instead of failing."""
+        try:
+            yield
+        except Exception as error:
+            if not is_damage(error):
+                raise
+            self.add(subject, f"is damaged, and cannot be checked ({type(error).__name__})")
 
-    def compare(
-        self, subject: str, stored: Mapping[str, Any] | None, due: Mapping[str, Any] | None, source: str
-    ) -> None:
-        """Compare the columns of `due`. `source` says where they come from, as in "by its events"."""
+    def compare(self, subject: str, stored: Row | None, due: Row | None, source: str) -> None:
+        """Compare the columns of `due`. `source` says where they come from, as in "by the events"."""
         if stored is None or due is None:
             if stored is not due:
-                self.add(subject, "is missing" if stored is None else f"should not exist {source}")
+                self.add(
+                    subject, "is missing or unreadable" if stored is None else f"should not exist {source}"
+                )
             return
         differences = [
             f"{name} is {_shown(stored[name])}, but {_shown(value)} {source}"
@@ -60,27 +66,21 @@ class Findings:
             self.add(subject, "; ".join(differences))
 
 
-@dataclass(slots=True)
-class _About:
-    """A class, since it is entered for every row and a generator costs more."""
-
-    findings: Findings
-    subject: str
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> bool:
-        if not isinstance(error, Exception) or isinstance(error, FAILURES):
-            return False
-        damaged = f"is damaged, and cannot be checked ({type(error).__name__})"
-        self.findings.add(self.subject, str(error) if isinstance(error, Wrong) else damaged)
-        return True
+def name_of(model: Any, key: object) -> str:
+    return " ".join(map(str, (model._meta.db_table, *(key if isinstance(key, tuple) else [key]))))
 
 
-def require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise Wrong(otherwise)
+def rows_by_key(rows: QuerySet[Any], keys: Iterable[object], column: str = "pk") -> dict[Any, Row]:
+    """Return the readable rows that have one of these values in a column, by their primary key."""
+    values = rows.values("pk", *(field.attname for field in rows.model._meta.concrete_fields))
+    found = readable(lambda some: values.filter(**{f"{column}__in": some}), list(keys))
+    return {row["pk"]: row for row in found}
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, ROWS_AT_ONCE)):
+        yield batch
 
 
 def _shown(value: object) -> str:

@@ -1,44 +1,55 @@
-"""Rows that nothing accounts for. The other checks start from facts, and so would never reach these."""
+"""Finds rows that nothing accounts for. The other checks start from records, and so would never reach these."""
 
-from casino.accounts.models import User
-from casino.compliance.audit import rows
-from casino.compliance.audit.findings import Findings
-from fairness.models import Reveal
-from games.models import HandSummary, Participation, Seating, StreamHead, TableSummary
-from wallet.models import Account, Entry, HoldChange, ProtectionChange
+from collections.abc import Iterator
+from typing import Any
 
+from django.apps import apps
+from django.db.models import Exists, F, OuterRef, Q, TextField, Value
+from django.db.models.functions import Cast, Concat
 
-def _no(source: str) -> str:
-    return f"NOT EXISTS (SELECT 1 FROM {source})"
-
-
-_NO_ACCOUNT = _no("wallet_account WHERE owner = t.account")
-_NO_DEAL = _no(
-    "games_event AS e WHERE e.hand = t.hand AND e.type = 'hand_dealt'"
-    """ AND replace(e.data, '"player":"' || t.player || '"', '') <> e.data"""
-)
-_STRAYS: tuple[tuple[rows.Model, str, str, str], ...] = (
-    (StreamHead, "id", _no("games_event WHERE stream = t.id"), "has no events"),
-    (HandSummary, "id", _no("games_event WHERE hand = t.id"), "has no events"),
-    (Participation, "player hand", _NO_DEAL, "is of a player who was not dealt in"),
-    (TableSummary, "slug", _no("games_event WHERE stream = 'table:' || t.slug"), "has no events"),
-    (Seating, "player", _no("""games_event WHERE stream = 'table:' || t."table\""""), "is at no table"),
-    (Entry, "id", _no("wallet_transfer WHERE id = t.transfer_id"), "belongs to no transfer"),
-    (HoldChange, "id", _NO_ACCOUNT, "belongs to no account"),
-    (ProtectionChange, "id", _NO_ACCOUNT, "belongs to no account"),
-    (
-        Reveal,
-        "server_seed_hash",
-        _no("fairness_commitment WHERE server_seed_hash = t.server_seed_hash"),
-        "was never committed to",
-    ),
-    (Account, "owner", _no("fairness_seedpair WHERE owner = t.owner"), "has no seeds"),
-    (Account, "owner", _no(f"{User._meta.db_table} WHERE id = t.owner"), "belongs to no player"),
-    (User, "id", "t.role = 'player' AND " + _no("wallet_account WHERE owner = t.id"), "has no account"),
-)
+from casino.accounts.models import Role, User
+from casino.compliance.audit.findings import Findings, name_of
+from casino.core.db.triggers import JOURNALLED
+from casino.journal.models import JournalRecord, QueuedFact
+from fairness.models import Commitment, SeedPair
+from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
+from wallet.models import Account, Entry, HoldChange, ProtectionChange, Transfer
 
 
 def check(findings: Findings) -> None:
-    for model, key, where, detail in _STRAYS:
-        for row in rows.scan(model, where):
-            findings.add(" ".join([model._meta.db_table, *(str(row[name]) for name in key.split())]), detail)
+    for model, condition, detail in _strays():
+        for key in model.objects.filter(condition).values_list("pk", flat=True).iterator():
+            findings.add(name_of(model, key), detail)
+
+
+def _strays() -> Iterator[tuple[Any, Any, str]]:
+    key = OuterRef("pk")
+    dealt_in = _text(Value('"player":"'), OuterRef("player"), Value('"'))
+    yield StreamHead, _no(Event, stream=key), "has no events"
+    yield HandSummary, _no(Event, hand=key), "has no events"
+    no_deal = _no(Event, hand=OuterRef("hand"), type="hand_dealt", data__contains=dealt_in)
+    yield Participation, no_deal, "is of a player who was not dealt in"
+    yield TableSummary, _no(Event, stream=_text(Value("table:"), key)), "has no events"
+    yield Seating, _no(Event, stream=_text(Value("table:"), OuterRef("table"))), "is at no table"
+    yield Entry, _no(Transfer, id=OuterRef("transfer")), "belongs to no transfer"
+    yield Entry, ~Q(at=F("transfer__at")), "has another time than its transfer"
+    for model in (Entry, HoldChange, ProtectionChange):
+        of_player = Q(number__isnull=False) if model is Entry else Q()
+        yield model, of_player & _no(Account, owner=OuterRef("account")), "belongs to no account"
+    yield SeedPair, _no(Commitment, owner=key), "was never committed to"
+    yield Account, _no(SeedPair, owner=key), "has no seeds"
+    yield Account, _no(User, id=key), "belongs to no player"
+    yield User, Q(role=Role.PLAYER) & _no(Account, owner=key), "has no account"
+    models = {model._meta.db_table: model for model in apps.get_models() if not model._meta.proxy}
+    for source in JOURNALLED:
+        fact = {"kind": source.kind, "key": Cast(key, TextField())}
+        unknown = _no(JournalRecord, **fact) & _no(QueuedFact, **fact)
+        yield models[source.table], unknown, "is neither in the journal nor in its queue"
+
+
+def _no(model: Any, **lookups: object) -> Q:
+    return Q(~Exists(model.objects.filter(**lookups)))
+
+
+def _text(*parts: Any) -> Concat:
+    return Concat(*parts, output_field=TextField())

@@ -9,11 +9,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Q
-from django.utils import timezone
 
 from casino.compliance.export import writer
 from casino.compliance.models import Export, ExportPart
 from casino.journal import sequencer
+from games import timekeeping
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def run_pending() -> None:
 
 def expire() -> None:
     """Files go after a week. The manifest stays, and the same records can be exported again."""
-    old = Export.objects.filter(status=Export.Status.DONE, finished_at__lt=timezone.now() - KEPT_FOR)
+    old = Export.objects.filter(status=Export.Status.DONE, finished_at__lt=timekeeping.now() - KEPT_FOR)
     old.update(status=Export.Status.EXPIRED)
     for export in Export.objects.filter(
         status__in=(Export.Status.EXPIRED, Export.Status.FAILED), id__in=ExportPart.objects.values("export")
@@ -56,7 +56,7 @@ def expire() -> None:
 
 
 def _claim_next() -> Export | None:
-    now = timezone.now()
+    now = timekeeping.now()
     free = Export.objects.filter(
         Q(status=Export.Status.QUEUED) | Q(status=Export.Status.RUNNING, claimed_until__lt=now)
     )
@@ -91,10 +91,10 @@ class _Attempt:
                 )
             size = file.tell()
             self._store(file)
-        self._update(status=Export.Status.DONE, finished_at=timezone.now(), size=size, manifest=manifest)
+        self._update(status=Export.Status.DONE, finished_at=timekeeping.now(), size=size, manifest=manifest)
 
     def fail(self, cause: str) -> None:
-        self.row.update(status=Export.Status.FAILED, finished_at=timezone.now(), error=f"{cause}.")
+        self.row.update(status=Export.Status.FAILED, finished_at=timekeeping.now(), error=f"{cause}.")
 
     def _store(self, file: IO[bytes]) -> None:
         file.seek(0)
@@ -109,5 +109,5 @@ class _Attempt:
 
     def _update(self, **changes: Any) -> None:
         self.renewed = time.monotonic()
-        if not self.row.update(claimed_until=timezone.now() + CLAIM, **changes):
+        if not self.row.update(claimed_until=timekeeping.now() + CLAIM, **changes):
             raise _TakenOver

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import IO, Any
 
-from django.utils import timezone
+from django.db.models import Count, QuerySet, Sum
 
-from casino.compliance.export import manifest, selection, signing
+from casino.compliance.export import manifest, signing
 from casino.compliance.export.selection import PAGE, Selection
 from casino.compliance.export.sheets import BALANCES, EVENTS, Sheet
 from casino.compliance.models import Export
 from casino.core.periods import rfc3339
-from casino.journal import chain, facts
+from casino.journal import chain
 from casino.journal.models import JournalRecord
-from wallet import sql
+from games import timekeeping
 
 Opener = Callable[[str], AbstractContextManager[IO[bytes]]]
 Progress = Callable[[int, int], None] | None
@@ -48,9 +48,7 @@ class _Writer:
         if filters.given:
             chosen = Selection(export, self.through)
             self._write_sheet(EVENTS, map(self._records, chosen.records()))
-            self._write_file(
-                manifest.CONTEXT_FILE, (selection.lines(*_at(page)) for page in chosen.context())
-            )
+            self._write_file(manifest.CONTEXT_FILE, (_lines(_at(page)) for page in chosen.context()))
             self._write_sheet(BALANCES, (b"\n".join(page) + b"\n" for page in chosen.balances()))
         else:
             everything = range(1, self.through + 1)
@@ -60,7 +58,7 @@ class _Writer:
         fields = {
             "version": manifest.VERSION,
             "id": export.id,
-            "made_at": rfc3339(timezone.now()),
+            "made_at": rfc3339(timekeeping.now()),
             "format": str(export.format),
             "filters": filters.model_dump(),
             "chain": {"first": self.first, "last": self.last, "through": self.through, "head": head},
@@ -73,17 +71,15 @@ class _Writer:
         return signed
 
     def _records(self, positions: Sequence[int]) -> bytes:
-        condition, parameters = _at(positions)
-        for kind, type_name, currency, records, credited, debited in sql.query(
-            "SELECT kind, type, currency, COUNT(*), SUM(credited), SUM(debited) FROM compliance_journalrecord"
-            f" WHERE {condition} GROUP BY kind, type, currency",
-            parameters,
-        ):
+        page = _at(positions)
+        groups = page.values_list("kind", "type", "currency")
+        sums = groups.annotate(Count("position"), Sum("credited"), Sum("debited"))
+        for kind, type_name, currency, records, credited, debited in sums:
             self.tally.count(kind, type_name, records)
             if currency is not None:
                 self.tally.move(currency, type_name, int(credited), int(debited))
         self.first, self.last = self.first or positions[0], positions[-1]
-        return selection.lines(condition, parameters)
+        return _lines(page)
 
     def _write_sheet(self, sheet: Sheet, pages: Iterable[bytes]) -> None:
         def as_csv() -> Iterator[bytes]:
@@ -105,8 +101,12 @@ class _Writer:
         self.files[name] = {"bytes": size, "sha256": digest.hexdigest()}
 
 
-def _at(positions: Sequence[int]) -> tuple[str, Sequence[object]]:
-    """The condition for a page of ascending positions."""
+def _at(positions: Sequence[int]) -> QuerySet[JournalRecord]:
+    """Return the records at these ascending positions."""
     if positions[-1] - positions[0] + 1 == len(positions):
-        return "position BETWEEN %s AND %s", [positions[0], positions[-1]]
-    return facts.among("position", positions, "bigint")
+        return JournalRecord.objects.filter(position__range=(positions[0], positions[-1]))
+    return JournalRecord.objects.filter(position__in=positions)
+
+
+def _lines(records: QuerySet[JournalRecord]) -> bytes:
+    return "\n".join([*records.order_by("position").values_list("line", flat=True), ""]).encode()

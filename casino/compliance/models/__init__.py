@@ -1,3 +1,13 @@
-from casino.compliance.models.audit import AuditProgress as AuditProgress
-from casino.compliance.models.exports import Export as Export
-from casino.compliance.models.exports import ExportPart as ExportPart
+from casino.compliance.models.audit import AuditProgress, AuditState
+from casino.compliance.models.exports import Export, ExportPart
+from casino.compliance.models.totals import DailyReturn, DailyTotal, TotalsProgress
+
+__all__ = [
+    "AuditProgress",
+    "AuditState",
+    "DailyReturn",
+    "DailyTotal",
+    "Export",
+    "ExportPart",
+    "TotalsProgress",
+]

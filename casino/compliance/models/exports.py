@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from wallet.sql import new_id
+from wallet.ids import new_id
 
 
 class Export(models.Model):

@@ -3,18 +3,21 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
-from django.db.models import Count, Sum
+from django.db.models import Count, OuterRef, Subquery, Sum
+from django.db.models.functions import TruncDate
 from typing_extensions import TypedDict
 
 from casino.compliance.reports import play
-from casino.compliance.reports.span import LATEST, Span, one_moment, sql_day
+from casino.compliance.reports.span import LATEST, Span, one_moment
 from casino.core.periods import Period
-from wallet import sql
-from wallet.models import Account
+from wallet.models import Account, Entry, Transfer
 
 # Sums by kind of entry, for each currency and day.
 Flows = defaultdict[tuple[str, date], Counter[str]]
+
+_CASHIER_KINDS = ("deposit", "withdrawal", "grant", "adjustment")
 
 
 class Owed(TypedDict):
@@ -85,23 +88,24 @@ def liability(period: Period, *, player: str | None = None, by_day: bool = False
 
 def _flows(span: Span, player: str | None) -> Flows:
     flows: Flows = defaultdict(Counter)
+    sums: Any
     if player:
-        columns = f"a.currency, {sql_day('e.at')}"
-        source = "wallet_entry AS e JOIN wallet_account AS a ON a.owner = e.account"
-        where, parameters = "e.account = %s AND e.at >= %s AND e.at < %s", [player, span.since, span.until]
-        query = f"SELECT {columns}, e.kind, SUM(e.amount) FROM {source} WHERE {where} GROUP BY 1, 2, 3"
+        own_currency = Subquery(Account.objects.filter(owner=player).values("currency"))
+        entries = Entry.objects.filter(span.covers("at"), account=player)
+        sums = entries.values_list(own_currency, TruncDate("at"), "kind").annotate(Sum("amount"))
     else:
-        amount = "(SELECT SUM(amount) FROM wallet_entry WHERE transfer_id = t.id AND number IS NOT NULL)"
-        query = (
-            f"SELECT t.currency, {sql_day('t.at')}, t.kind, SUM({amount}) FROM wallet_transfer AS t"
-            " WHERE NOT (t.kind = 'settlement') AND t.kind IN ('deposit', 'withdrawal', 'grant', 'adjustment')"
-            " AND t.at >= %s AND t.at < %s GROUP BY 1, 2, 3"
+        # Excluding settlements by name lets the database use its index of the other transfers.
+        transfers = Transfer.objects.filter(span.covers("at"), kind__in=_CASHIER_KINDS).exclude(
+            kind="settlement"
         )
-        parameters = [span.since, span.until]
+        amount = Entry.objects.filter(transfer=OuterRef("id"), number__isnull=False).values("amount")[:1]
+        sums = transfers.values_list("currency", TruncDate("at"), "kind").annotate(
+            total=Sum(Subquery(amount))
+        )
         for line, figures in play.ended(span, None).items():
             if figures.hands:
                 # The rake is taken from a bank, which is a player's too.
                 flows[line.currency, line.day].update({"stake": -figures.revenue})
-    for currency, day, kind, total in sql.query(query, parameters):
-        flows[currency, date.fromisoformat(day)][kind] += int(total)
+    for currency, day, kind, total in sums:
+        flows[currency, day][kind] += int(total)
     return flows

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from casino.journal.totals import MAIN_GAME, Returns
+from casino.compliance.totals import MAIN_GAME, Returns
 from games.analysis.figures import Figures
 from games.engine.paytables import parse_odds
 from games.engine.rules import Bet, RuleSet, dearest_showdown

@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 
 from casino.compliance.reports import play
 from casino.compliance.reports.span import Span, one_moment
+from casino.compliance.totals import Play
 from casino.core.periods import Period
-from casino.journal.totals import Play
 from games import rulesets
 from games.engine.builtin import BUILT_IN
 

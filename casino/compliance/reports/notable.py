@@ -1,16 +1,17 @@
 """Single events that staff review one by one: large wins and adjustments."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Abs
 from typing_extensions import TypedDict
 
 from casino.compliance.reports.span import Span
 from casino.core.errors import Invalid
 from casino.core.periods import Period
-from games.models import LARGE_WIN
-from wallet import sql
+from games.models import LARGE_WIN, HandSummary, Participation
+from wallet.models import Entry, Transfer
 
 MAX_ROWS = 10_000
 
@@ -43,39 +44,36 @@ def large_wins(
 ) -> list[LargeWinRow]:
     if at_least is not None and at_least < LARGE_WIN:
         raise Invalid("at_least", f"A large win is at least {LARGE_WIN} cents.")
-    span = Span.of(period)
     # The constant lets the database use its small index of such wins.
-    return _listed(
-        LargeWinRow,
-        'SELECT h.ended_at, p.player, h.id, h."table", h.ruleset, h.currency, p.staked, p.net'
-        " FROM games_participation AS p CROSS JOIN games_handsummary AS h"
-        f" WHERE h.id = p.hand AND p.net >= {LARGE_WIN} AND p.net >= %s AND h.ended_at >= %s AND h.ended_at < %s"
-        + (" AND p.player || '' = %s" if player else ""),
-        [at_least or LARGE_WIN, span.since, span.until, *([player] if player else [])],
-    )
+    wins = Participation.objects.filter(net__gte=LARGE_WIN).filter(net__gte=at_least or LARGE_WIN)
+    hand = HandSummary.objects.filter(id=OuterRef("hand"))
+    columns = {"at": "ended_at", "table": "table", "ruleset": "ruleset", "currency": "currency"}
+    wins = wins.annotate(**{name: Subquery(hand.values(column)) for name, column in columns.items()})
+    return _listed(LargeWinRow, wins, period, player)
 
 
 def adjustments(
     period: Period, *, player: str | None = None, at_least: int | None = None
 ) -> list[AdjustmentRow]:
-    """In either direction."""
-    span = Span.of(period)
+    """List adjustments of at least this size, in either direction."""
+    # Excluding settlements by name lets the database use its index of the other transfers.
+    transfers = Transfer.objects.filter(kind="adjustment").exclude(kind="settlement")
+    entry = Entry.objects.filter(transfer=OuterRef("id"), number__isnull=False)[:1]
+    rows = transfers.annotate(
+        transfer=F("id"), player=Subquery(entry.values("account")), amount=Subquery(entry.values("amount"))
+    )
     return _listed(
-        AdjustmentRow,
-        "SELECT t.at, e.account, t.id, t.currency, e.amount, t.hand, t.reason"
-        " FROM wallet_transfer AS t CROSS JOIN wallet_entry AS e WHERE e.transfer_id = t.id"
-        " AND NOT (t.kind = 'settlement') AND t.kind = 'adjustment' AND e.number IS NOT NULL"
-        " AND ABS(e.amount) >= %s AND t.at >= %s AND t.at < %s"
-        + (" AND e.account || '' = %s" if player else ""),
-        [at_least or 0, span.since, span.until, *([player] if player else [])],
+        AdjustmentRow, rows.alias(size=Abs("amount")).filter(size__gte=at_least or 0), period, player
     )
 
 
-def _listed(row_type: type, query: str, parameters: Sequence[object]) -> list[Any]:
-    """Oldest first. A list that is cut short would pass for a whole one, so a long one is refused."""
-    found = sql.query(f"{query} ORDER BY 1, 2, 3 LIMIT {MAX_ROWS + 1}", parameters)
+def _listed(row_type: type, rows: QuerySet[Any], period: Period, player: str | None) -> list[Any]:
+    """Return the rows, oldest first. A list that is cut short would pass for a whole one, so a long one is refused."""
+    columns = list(row_type.__annotations__)
+    rows = rows.filter(Span.of(period).covers("at"), Q(player=player) if player else Q())
+    found = rows.order_by(*columns[:3]).values_list(*columns)[: MAX_ROWS + 1]
     if len(found) > MAX_ROWS:
         raise Invalid(
             "since", f"This report has over {MAX_ROWS} rows. Shorten the period, or raise at_least."
         )
-    return [dict(zip(row_type.__annotations__, (sql.moment(at), *rest), strict=True)) for at, *rest in found]
+    return [dict(zip(columns, row, strict=True)) for row in found]

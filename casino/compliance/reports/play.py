@@ -1,21 +1,21 @@
 """The sums behind the reports: the daily totals, and the few hands that those do not cover."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
-from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q, Sum
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models.functions import TruncDate
 
-from casino.compliance.reports.span import DAY, UNCOUNTED, Span, midnight_from, sql_day
-from casino.journal import totals
-from casino.journal.models import DailyTotal
-from casino.journal.totals import Play, Tally, day_of, start_of
+from casino.compliance import daily, totals
+from casino.compliance.models import DailyTotal
+from casino.compliance.reports.span import DAY, Span, midnight_from
+from casino.compliance.totals import Play, Tally, day_of, start_of
 from games import rulesets
-from games.engine import codec, hand_state
-from games.engine.hand_state import Hand, HandEvent
-from wallet import sql
+from games.engine.hand_state import Hand
+from games.models import HandSummary, Participation
+from wallet.models import Entry
 
 
 class Line(NamedTuple):
@@ -28,35 +28,29 @@ Lines = defaultdict[Line, Play]
 
 _ENDED = ("hands", "wagered", "returned", "rake", "revenue", "voids", "voided")
 _OPEN = ("open_hands", "open_stakes")
-_OF_PLAYER = "games_participation AS p JOIN games_handsummary AS h ON h.id = p.hand WHERE p.player = %s"
-_STILL_OPEN = "SELECT id FROM games_handsummary WHERE status = 'open' AND NOT (status = 'settled')"
-_PAID_THE_RAKE = (
-    "h.rake > 0 AND EXISTS (SELECT 1 FROM wallet_entry WHERE account || '' = p.player AND bet = 'bank' AND"
-    " transfer_id = (SELECT id FROM wallet_transfer WHERE hand = h.id AND kind = 'settlement'))"
-)
 
 
 def ended(span: Span, player: str | None) -> Lines:
-    """The hands that ended in the span. A player's bank counts as a bet, as on their statement."""
+    """Sum the hands that ended in the span. A player's bank counts as a bet, as on their statement."""
     if player:
+        own = Participation.objects.filter(player=player, hand=OuterRef("id"))
+        bank = Entry.objects.filter(transfer__hand=OuterRef("id"), transfer__kind="settlement", bet="bank")
         return _summed(
-            f"SUM(p.staked), SUM(p.staked + p.net), SUM(CASE WHEN {_PAID_THE_RAKE} THEN h.rake ELSE 0 END)",
-            f"{_OF_PLAYER} AND h.ended_at >= %s AND h.ended_at < %s",
-            [player, span.since, span.until],
+            _hands_of(player)
+            .filter(span.covers("ended_at"))
+            .alias(bank=Subquery(bank.values("account")[:1])),
+            staked=Subquery(own.values("staked")),
+            returned=Subquery(own.values_list(F("staked") + F("net"))),
+            rake=Case(When(rake__gt=0, bank=player, then="rake"), default=F("rake") * 0),
         )
-    ids, parameters = span.hands_outside_totals()
-    lines = _summed(
-        "SUM(h.staked), SUM(h.returned), SUM(h.rake)",
-        f"games_handsummary AS h WHERE {_among('h.id', ids)}",
-        parameters,
-    )
+    lines = _summed(span.hands_outside_totals(), staked="staked", returned="returned", rake="rake")
     for line, play in _stored(span.whole_days, _ENDED):
         lines[line].add(play)
     return lines
 
 
 def in_play(span: Span, player: str | None, *, by_day: bool) -> Lines:
-    """The hands that were open when the span ended, under its last day, or when each of its days did."""
+    """Sum the hands that were open when the span ended, under its last day, or when each of its days did."""
     first = day_of(span.since) if by_day else span.last_day
     lines: Lines = defaultdict(Play)
     # Until this day, the totals know the hands that were open at midnight and have ended since.
@@ -64,7 +58,7 @@ def in_play(span: Span, player: str | None, *, by_day: bool) -> Lines:
     for line, play in _stored(Q(day__gte=first, day__lt=covered_until, open_hands__gt=0), _OPEN):
         lines[line].add(play)
 
-    def count(hand: Hand, days: Iterator[date]) -> None:
+    def count(hand: Hand, days: Iterable[date]) -> None:
         for day in days:
             moment = min(start_of(day + DAY), span.until)
             if hand.dealt_at < moment and (hand.ended_at is None or hand.ended_at >= moment):
@@ -73,68 +67,45 @@ def in_play(span: Span, player: str | None, *, by_day: bool) -> Lines:
                     Play(open_hands=1, open_stakes=stakes)
                 )
 
-    if player:
-        crossing = (
-            f"h.ended_at IS NULL OR h.ended_at >= %s OR {sql_day('h.dealt_at')} <> {sql_day('h.ended_at')}"
-        )
-        ids = f"SELECT h.id FROM {_OF_PLAYER} AND h.dealt_at < %s AND ({crossing})"
-        hands = replayed(ids, [player, span.until, span.until])
-    else:
-        hands = replayed(f"{_STILL_OPEN} UNION ALL {UNCOUNTED}", [])
-    for hand in hands:
+    def count_each_day(hand: Hand) -> None:
         count(hand, totals.days_between(max(first, day_of(hand.dealt_at)), span.last_day + DAY))
-    if not player and first <= span.last_day and covered_until <= span.last_day and span.until <= span.now:
-        for hand in _counted_but_open_at(span.until):
-            count(hand, iter([span.last_day]))
+
+    if player:
+        in_one_day = Q(ended_at__lt=span.until, ended_at__date=TruncDate("dealt_at"))
+        daily.replay(count_each_day, _hands_of(player).exclude(in_one_day).values("id"))
+        return lines
+    # The second condition lets the database use its small index of such hands.
+    still_open = HandSummary.objects.filter(status="open").exclude(status="settled")
+    daily.replay(count_each_day, still_open.values("id"), *daily.uncounted())
+    if first <= span.last_day and covered_until <= span.last_day and span.until <= span.now:
+        daily.replay(lambda hand: count(hand, [span.last_day]), *_counted_but_open_at(span.until))
     return lines
 
 
 def returns(span: Span, player: str | None) -> Tally:
-    """What each bet paid in the hands that ended in the span."""
-    if player:
-        tally = Tally()
-        ids = f"SELECT h.id FROM {_OF_PLAYER} AND h.ended_at >= %s AND h.ended_at < %s"
-        hands = replayed(ids, [player, span.since, span.until])
-    else:
-        tally, hands = totals.read(span.whole_days), replayed(*span.hands_outside_totals())
-    for hand in hands:
-        tally.count(hand, player=player)
+    """Sum what each bet paid in the hands that ended in the span."""
+    tally = Tally() if player else daily.read(span.whole_days)
+    hands = _hands_of(player).filter(span.covers("ended_at")) if player else span.hands_outside_totals()
+    daily.replay(lambda hand: tally.count(hand, player=player), hands.values("id"))
     return tally
 
 
-def replayed(ids: str, parameters: Sequence[object]) -> Iterator[Hand]:
-    """The hands that a query names, through one cursor."""
-    events = sql.stream(
-        f"SELECT hand, type, version, at, data FROM games_event WHERE {_among('hand', ids)} ORDER BY hand, number",
-        parameters,
-    )
-    for _, own in groupby(events, key=lambda row: row[0]):
-        hand = None
-        for _, type_name, version, at, data in own:
-            event = codec.decode_event(type_name, version, data)
-            assert isinstance(event, HandEvent)
-            hand = hand_state.evolve(hand, event, sql.moment(at))
-        assert hand is not None
-        yield hand
+def _hands_of(player: str) -> QuerySet[HandSummary]:
+    return HandSummary.objects.filter(id__in=Participation.objects.filter(player=player).values("hand"))
 
 
-def _among(column: str, query: str) -> str:
-    """Given a plain IN, PostgreSQL may guess that the query is large and read the whole table."""
-    return f"{column} = ANY(ARRAY({query}))" if sql.on_postgresql() else f"{column} IN ({query})"
+def _counted_but_open_at(moment: datetime) -> list[daily.Ids]:
+    """Find the hands in the totals that were open at a moment.
 
-
-def _counted_but_open_at(moment: datetime) -> Iterator[Hand]:
-    """Some end that day. The totals say how many were open at its midnight, so the search stops at the last."""
+    Some ended that day. The totals say how many were open at its midnight, so the search stops at the last.
+    """
     midnight = midnight_from(moment)
-    late = DailyTotal.objects.filter(day=day_of(moment)).aggregate(count=Sum("open_hands"))["count"] or 0
-    ended_after = (
-        f"SELECT id FROM games_handsummary WHERE id NOT IN ({UNCOUNTED}) AND dealt_at < %s AND ended_at >= %s"
-    )
-    return replayed(
-        f"{ended_after} AND ended_at < %s"
-        f" UNION ALL SELECT id FROM ({ended_after} ORDER BY ended_at LIMIT {late}) AS late",
-        [moment, moment, midnight, midnight, midnight],
-    )
+    late = sum(play.open_hands for _, play in _stored(Q(day=day_of(moment)), _OPEN))
+    uncounted = HandSummary.objects.filter(daily.among("id", *daily.uncounted()))
+    counted = HandSummary.objects.exclude(id__in=uncounted.values("id")).values("id")
+    same_day = counted.filter(dealt_at__lt=moment, ended_at__gte=moment, ended_at__lt=midnight)
+    later = counted.filter(dealt_at__lt=midnight, ended_at__gte=midnight).order_by("ended_at")
+    return [same_day, later[:late]] if late else [same_day]
 
 
 def _stakes(hand: Hand, moment: datetime, player: str | None) -> int:
@@ -145,17 +116,16 @@ def _stakes(hand: Hand, moment: datetime, player: str | None) -> int:
 
 
 def _stored(days: Q, names: Sequence[str]) -> Iterator[tuple[Line, Play]]:
-    sums = DailyTotal.objects.filter(days).values_list(*Line._fields).annotate(*(Sum(name) for name in names))
-    for row in sums:
+    rows = DailyTotal.objects.filter(days, daily.undamaged(DailyTotal)).values_list(*Line._fields)
+    for row in rows.annotate(*(Sum(name) for name in names)):
         yield Line(*row[:3]), Play(**{name: int(value) for name, value in zip(names, row[3:], strict=True)})
 
 
-def _summed(sums: str, source: str, parameters: Sequence[object]) -> Lines:
+def _summed(hands: QuerySet[Any], **amounts: Any) -> Lines:
     lines: Lines = defaultdict(Play)
-    columns = f"{sql_day('h.ended_at')}, h.ruleset, h.currency, h.status, COUNT(*), {sums}"
-    for day, ruleset, currency, status, *figures in sql.query(
-        f"SELECT {columns} FROM {source} GROUP BY 1, 2, 3, 4", parameters
-    ):
+    groups = hands.values_list(TruncDate("ended_at"), "ruleset", "currency", "status")
+    sums = {f"total_{name}": Sum(amount) for name, amount in amounts.items()}
+    for day, ruleset, currency, status, *figures in groups.annotate(Count("id"), **sums):
         count, staked, returned, rake = map(int, figures)
         revenue = rake if rulesets.get(ruleset).player_banked else staked - returned
         play = (
@@ -163,5 +133,5 @@ def _summed(sums: str, source: str, parameters: Sequence[object]) -> Lines:
             if status == "settled"
             else Play(voids=count, voided=staked)
         )
-        lines[Line(date.fromisoformat(day), ruleset, currency)].add(play)
+        lines[Line(day, ruleset, currency)].add(play)
     return lines

@@ -4,17 +4,16 @@ from collections import defaultdict
 from datetime import date
 from typing import Literal
 
-from django.utils import timezone
 from typing_extensions import TypedDict
 
 from casino.compliance.reports import bands, play
 from casino.compliance.reports.by_game import game_of
 from casino.compliance.reports.span import DAY, Span, one_moment
+from casino.compliance.totals import MAIN_GAME, Returns, day_of, start_of
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
 from casino.core.periods import Period
-from casino.journal.totals import MAIN_GAME, Returns, day_of, start_of
-from games import rulesets
+from games import rulesets, timekeeping
 
 # A sudden fault shows in the short ones, and a slight one in the long.
 WATCHED_DAYS = (1, 7, 30, 365)
@@ -81,7 +80,7 @@ def rtp(period: Period, *, player: str | None = None, by_day: bool = False) -> l
 
 def raise_alerts() -> None:
     """The periodic job. Each bet is judged over today and several runs of days before it."""
-    today, raised = day_of(timezone.now()), set()
+    today, raised = day_of(timekeeping.now()), set()
     for days in WATCHED_DAYS:
         since = today - days * DAY
         for row in rtp(Period(start_of(since))):

@@ -1,1 +1,1 @@
-"""Checking an export without a database or settings. Nothing here imports Django."""
+"""Checking an export or a file of proofs, without a database or settings."""

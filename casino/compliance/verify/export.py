@@ -1,31 +1,29 @@
 """Verifies an export: its manifest, then each record in order, then what the manifest says of them."""
 
 import heapq
-import json
-import sqlite3
+import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json, to_json
-
+from casino.compliance.checker import Checker, parse
+from casino.compliance.checker.faults import Fault, expect
+from casino.compliance.checker.ledger import Account
+from casino.compliance.checker.state import State, TemporaryStore
 from casino.compliance.export.manifest import CONTEXT_FILE, FILE_NAME, Manifest, Tally
 from casino.compliance.export.sheets import BALANCES, CASHIER, EVENTS, HOUSE
-from casino.compliance.verify.faults import Fault, expect, require
-from casino.compliance.verify.ledger import Balance, Ledger
-from casino.compliance.verify.play import Play
-from casino.compliance.verify.seeds import Seeds
-from casino.compliance.verify.source import Lines, Source
+from casino.compliance.verify.source import MAX_LINE_BYTES, Lines, Source
 from casino.core.errors import Invalid, Refusal
-from casino.journal import chain, records
-from games.engine.documents import problems_by_field, read_document, summarise
+from casino.core.periods import rfc3339
+from casino.journal import chain
+from casino.journal.records import RESTORED, Record, TransferRecord
+from fairness.shuffle import commitment
+from games.engine.documents import Document, read_document
 
 _RECORDS_BETWEEN_REPORTS = 1000
+# CSV doubles the quotes.
+_SERVER_SEED = re.compile(rb'"server_seed""?:""?([0-9a-f]{64})"')
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,23 @@ class Report:
     other_files: list[str]
 
 
+class Standing(Document):
+    balance: int
+    entries: int
+    limits: dict[str, object]
+    suspended: bool
+    excluded_until: str | None
+
+
+class Balance(Document):
+    """A line of a filtered export's balances."""
+
+    player: str
+    currency: str
+    opening: Standing
+    closing: Standing
+
+
 def verify_export(
     path: Path,
     *,
@@ -44,7 +59,7 @@ def verify_export(
     earlier: Manifest | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Raises `Fault` at the first thing that is wrong."""
+    """Check an export, and raise `Fault` at the first thing that is wrong."""
     with ExitStack() as stack:
         source = Source(path, stack)
         manifest = source.manifest()
@@ -54,176 +69,138 @@ def verify_export(
             raise Invalid(
                 "earlier", "Only an export without filters can show that it extends an earlier one."
             )
-        hands = _Reader(source, manifest, earlier, stack).read(progress)
+        state = State(stack.enter_context(closing(TemporaryStore())))
+        hands = _Verifier(source, manifest, earlier, state).run(progress)
         # A change of key is accepted only from someone who names the new one.
         if earlier and earlier.public_key != manifest.public_key and public_key is None:
             raise Fault(f"{FILE_NAME} is signed with another key than the earlier manifest.")
         return Report(manifest, hands, sorted(source.names - {FILE_NAME, *manifest.files}))
 
 
-class _Line(NamedTuple):
-    record: records.Record
-    file: Lines
-
-
-class _Reader:
-    def __init__(
-        self, source: Source, manifest: Manifest, earlier: Manifest | None, stack: ExitStack
-    ) -> None:
-        self.source = source
-        self.manifest = manifest
-        self.earlier = earlier
+class _Verifier:
+    def __init__(self, source: Source, manifest: Manifest, earlier: Manifest | None, state: State) -> None:
+        self.source, self.manifest, self.earlier, self.state = source, manifest, earlier, state
         self.complete = not manifest.filters.given
-        self.seeds = Seeds(complete=self.complete)
-        self.ledger = Ledger(complete=self.complete)
-        self.play = Play(self.seeds, self.ledger, complete=self.complete)
-        for shelf in (*self.seeds.shelves, *self.ledger.shelves, *self.play.shelves):
-            stack.callback(shelf.close)
+        self.revealed = state.map("revealed", str)
+        self.checker = Checker(state, self.revealed.get, complete=self.complete)
         self.events = Lines(source, EVENTS.file_name(manifest.format), EVENTS)
         self.chained = [self.events] if self.complete else [self.events, Lines(source, CONTEXT_FILE)]
         self.balances = [] if self.complete else [BALANCES.file_name(manifest.format)]
         self.tally = Tally()
         self.first: int | None = None
         self.last: int | None = None
-        self.position, self.hash = 0, chain.GENESIS
-        self.moment: datetime | None = None
+        self.fork: str | None = None
+        self.restore: Record | None = None
 
-    def read(self, progress: Callable[[int, int], None] | None) -> dict[str, int]:
-        manifest, filters = self.manifest, self.manifest.filters
+    def run(self, progress: Callable[[int, int], None] | None) -> dict[str, int]:
         names = [*(lines.name for lines in self.chained), *self.balances]
-        expect(f"The files in {FILE_NAME}", sorted(manifest.files), sorted(names))
+        expect(f"The list of files in {FILE_NAME}", sorted(self.manifest.files), sorted(names))
         for lines in self.chained:
-            with self.source.open(lines.name) as file:
-                self.seeds.look_ahead(file, manifest.files[lines.name].bytes)
-        self._read_balances(lambda line: self.ledger.open(line, whole=filters.table is None))
-        in_order = heapq.merge(*map(self._records, self.chained), key=lambda line: line.record.position)
+            self._find_revealed_seeds(lines.name)
+        self._read_balances(self._open_account)
+        in_order = heapq.merge(*map(self._records, self.chained), key=lambda pair: pair[0].position)
         for count, (record, lines) in enumerate(in_order):
             try:
-                self._link(record)
-                self._check(record)
-            except sqlite3.Error:
-                # This machine's temporary space failed, which says nothing of the export.
-                raise
-            except Exception as error:
-                raise Fault(f"{lines.place(record.position)}: {_explain(error)}") from None
+                self._link(record, lines)
+                for fault in self.checker.check(record):
+                    raise fault
+            except Fault as fault:
+                raise Fault(f"{lines.place(record.position)}: {fault}") from None
             if lines is self.events:
                 self._add_up(record)
             if progress and count % _RECORDS_BETWEEN_REPORTS == 0:
-                progress(self.tally.records, manifest.records)
-        self._finish()
-        return dict(self.play.counts)
+                progress(self.tally.records, self.manifest.records)
+        self._check_ending()
+        self._check_extends_earlier()
+        counts = self.checker.play.counts
+        return {**counts, "open": counts["dealt"] - counts["verified"] - counts["unrevealed"]}
 
-    def _records(self, lines: Lines) -> Iterator[_Line]:
+    def _find_revealed_seeds(self, name: str) -> None:
+        """A seed is revealed after its hands. It is filed under its own hash, so it need not be trusted yet."""
+        with self.source.open(name) as file:
+            # A line that is too long ends this search, and is refused in its turn.
+            while (text := file.read(MAX_LINE_BYTES) + file.readline(MAX_LINE_BYTES)).endswith(b"\n"):
+                for seed in map(bytes.decode, _SERVER_SEED.findall(text)):
+                    self.revealed.put(commitment(seed), seed)
+                self.state.limit_memory(len(text))
+
+    def _records(self, lines: Lines) -> Iterator[tuple[Record, Lines]]:
         for line in lines:
+            self.state.limit_memory(len(line))
             try:
-                require(chain.is_intact(line), "The line does not match its own hash: it was changed.")
-                record = _parse(line)
-            except Exception as error:
-                raise Fault(f"{lines.place(chain.stated_position(line))}: {_explain(error)}") from None
-            yield _Line(record, lines)
+                record = parse(line)
+            except Fault as fault:
+                raise Fault(f"{lines.place(chain.stated_position(line))}: {fault}") from None
+            yield record, lines
 
-    def _link(self, record: records.Record) -> None:
-        due, signed = self.position + 1, self.manifest.chain
-        if record.position < due:
-            raise Fault(f"It is repeated or out of order: it comes after record {self.position}.")
-        if record.position > due and self.complete:
-            raise Fault(f"Record {due} should be here: it is missing or out of order.")
+    def _link(self, record: Record, lines: Lines) -> None:
+        signed, earlier = self.manifest.chain, self.earlier
+        self.checker.link(record)
         if record.position > signed.through:
             raise Fault(f"It was added: the manifest ends at position {signed.through}.")
-        if record.position == due and record.previous != self.hash:
-            raise Fault(f"It does not follow from record {self.position}: one of the two was changed.")
         if record.position == signed.through and record.hash != signed.head:
             raise Fault("Its hash is not the head that was signed: it, or a record before it, was changed.")
-        if self.earlier and record.position == self.earlier.chain.through:
-            same = record.hash == self.earlier.chain.head
-            require(same, "The earlier manifest has another hash here: the history up to it was rewritten.")
-        self.position, self.hash = record.position, record.hash
+        if earlier and record.position == earlier.chain.through and record.hash != earlier.chain.head:
+            self.fork = f"{lines.place(record.position)}: The earlier manifest has another hash here."
+        if record.type == RESTORED:
+            self.restore = record
 
-    def _check(self, record: records.Record) -> None:
-        match record:
-            case records.EventRecord():
-                self.play.follow(record)
-            case records.HoldRecord():
-                self.ledger.hold(record)
-            case records.TransferRecord():
-                if record.type == "settlement":
-                    self.play.pay(record)
-                self.ledger.transfer(record)
-            case records.ProtectionRecord():
-                self.ledger.protect(record)
-            case records.CommitmentRecord():
-                self.seeds.commit(record)
-            case records.RevealRecord():
-                self.seeds.reveal(record)
-            case records.RulesetRecord():
-                self.play.publish(record)
-            case records.LostRecord():
-                raise Fault(f"The {record.type} {record.id} was deleted before it reached the journal.")
-        self.moment = record.at
-
-    def _add_up(self, record: records.Record) -> None:
+    def _add_up(self, record: Record) -> None:
         self.first, self.last = self.first or record.position, record.position
         self.tally.count(record.kind, record.type)
-        if isinstance(record, records.TransferRecord):
+        if isinstance(record, TransferRecord):
             amounts = [entry.amount for entry in record.entries if entry.account not in (HOUSE, CASHIER)]
             credited = sum(amount for amount in amounts if amount > 0)
             self.tally.move(record.currency, record.type, credited, credited - sum(amounts))
 
-    def _finish(self) -> None:
-        manifest, earlier = self.manifest, self.earlier
+    def _check_ending(self) -> None:
+        manifest, last = self.manifest, self.last or 0
         end = manifest.chain.through if self.complete else manifest.chain.last or 0
-        if (self.last or 0) < end:
-            missing = (
-                f"record {self.position + 1}" if self.complete else f"what follows record {self.last or 0}"
-            )
+        if last < end:
+            missing = f"record {last + 1}" if self.complete else f"what follows record {last}"
             raise Fault(f"{self.events.name} is cut off: {missing} is missing, and it should end at {end}.")
         for lines in self.chained:
             lines.check_digest(manifest.files[lines.name])
-        try:
-            self.play.finish(self.moment)
-        except Fault as fault:
-            raise Fault(f"{self.events.name}, record {fault.position}: {fault}") from None
-        self._read_balances(self.ledger.close)
+        unmet = self.checker.obligations.take_unmet(may_be_cut=True)
+        if first := min(unmet, key=lambda obligation: obligation.position, default=None):
+            raise Fault(f"{self.events.name}, record {first.position}: {first.detail}")
+        self._read_balances(self._close_account)
         stated = manifest.model_dump()
         for name, value in vars(self.tally).items():
             expect(f"{FILE_NAME}, {name}", stated[name], value)
         expect(f"{FILE_NAME}, range", (manifest.chain.first, manifest.chain.last), (self.first, self.last))
-        if earlier and earlier.chain.through > self.position:
-            raise Fault(
-                f"Record {self.position + 1} is missing: the earlier manifest reaches {earlier.chain.through}."
-            )
 
-    def _read_balances(self, check: Callable[[Balance], None]) -> None:
+    def _check_extends_earlier(self) -> None:
+        """This comes last, since the record of a restore may lie after the place where the chains differ."""
+        position, reached = self.checker.position, self.earlier.chain.through if self.earlier else 0
+        if reached > position:
+            self.fork = f"Record {position + 1} is missing: the earlier manifest reaches {reached}."
+        if self.fork and self.restore:
+            raise Fault(
+                f"{self.fork} The casino was restored from a backup, and lost what came after it:"
+                f" see record {self.restore.position}, of {rfc3339(self.restore.at)}."
+            )
+        if self.fork:
+            raise Fault(f"{self.fork} The history was rewritten, or restored from a backup without a record.")
+
+    def _read_balances(self, use: Callable[[Balance], None]) -> None:
         for name in self.balances:
             lines = Lines(self.source, name, BALANCES)
             for line in lines:
+                self.state.limit_memory(len(line))
                 try:
-                    check(read_document(Balance, line))
+                    use(read_document(Balance, line))
                 except (Fault, Refusal) as error:
                     raise Fault(f"{lines.place()}: {error}") from None
             lines.check_digest(self.manifest.files[name])
 
+    def _open_account(self, line: Balance) -> None:
+        totals = (line.opening.entries, line.opening.balance, None, None, None)
+        whole = self.manifest.filters.table is None
+        self.checker.ledger.accounts.put(line.player, Account(whole, line.currency, totals))
 
-@cache
-def _adapter() -> TypeAdapter[records.Record]:
-    return TypeAdapter(records.AnyRecord)
-
-
-def _parse(line: bytes) -> records.Record:
-    record = _adapter().validate_json(line)
-    if to_json(from_json(line)) != line:
-        json.loads(line, object_pairs_hook=_refuse_repeats)
-    return record
-
-
-def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
-    require(len(dict(pairs)) == len(pairs), "A field appears twice, so two readers could see two values.")
-
-
-def _explain(error: Exception) -> str:
-    """The engine trusts its events, so a forged one can raise anything in it."""
-    if isinstance(error, Fault | Refusal):
-        return str(error)
-    if isinstance(error, ValidationError):
-        return f"It is not a record that this release can read. {summarise(problems_by_field(error))}"
-    return f"It cannot be replayed ({type(error).__name__}: {error})."
+    def _close_account(self, line: Balance) -> None:
+        account = self.checker.ledger.account(line.player)
+        if account.whole:
+            expect("The number of entries at the close", line.closing.entries, account.totals[0])
+            expect("The closing balance", line.closing.balance, account.totals[1])

@@ -2,18 +2,17 @@
 
 import csv
 import hashlib
-import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from io import BufferedReader
+from io import BufferedReader, FileIO
 from pathlib import Path
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from casino.compliance.checker.faults import Fault, require
 from casino.compliance.export.manifest import FILE_NAME, VERSION, FileDigest, Manifest
 from casino.compliance.export.sheets import Sheet
-from casino.compliance.verify.faults import Fault, require
 from casino.core.errors import Invalid, Refusal
 from casino.core.files import encoding_of
 from casino.journal import chain
@@ -21,9 +20,12 @@ from games.engine.documents import read_document
 
 MAX_LINE_BYTES = 1024 * 1024
 MAX_MANIFEST_BYTES = 1024 * 1024
+MAX_ZIP_INDEX_BYTES = 4 * 1024 * 1024
+# Exports are full of hashes, and shrink to about a fifth.
+MAX_COMPRESSION_RATIO = 100
 
 # What a damaged, encrypted or oddly compressed zip raises.
-_DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zlib.error)
+_DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 
 class Source:
@@ -40,7 +42,7 @@ class Source:
 
     def _open_zip(self, stack: ExitStack) -> set[str]:
         with _reading(self._path.name):
-            self._zip = stack.enter_context(ZipFile(self._path))
+            self._zip = stack.enter_context(ZipFile(stack.enter_context(_ZipOnDisk(FileIO(self._path)))))
         members = self._zip.namelist()
         require(len(set(members)) == len(members), "The zip holds two files of the same name.")
         # Someone may have zipped the folder instead of its files.
@@ -56,6 +58,7 @@ class Source:
                 with (self._path / name).open("rb") as file:
                     yield file
             else:
+                _refuse_bomb(name, self._zip.getinfo(self._prefix + name))
                 member: Any = self._zip.open(self._prefix + name)
                 with BufferedReader(member) as file:
                     yield file
@@ -63,6 +66,27 @@ class Source:
     def manifest(self) -> Manifest:
         with self.open(FILE_NAME) as file:
             return read_manifest(file, FILE_NAME)
+
+
+class _ZipOnDisk(BufferedReader):
+    """`ZipFile` reads its list of files in one call, and takes ten times its size in memory."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        require((size or 0) <= MAX_ZIP_INDEX_BYTES, "The zip lists too many files to be an export.")
+        return super().read(size)
+
+
+def _refuse_bomb(name: str, member: ZipInfo) -> None:
+    # `ZipFile` unpacks only these two a piece at a time, and stops at the size that the zip states.
+    require(
+        member.compress_type in (ZIP_STORED, ZIP_DEFLATED),
+        f"{name} is compressed with another method than deflate, and could unpack to any size."
+        " Use the zip as it was exported, or unpack it and give the folder.",
+    )
+    require(
+        member.file_size <= max(MAX_COMPRESSION_RATIO * member.compress_size, MAX_LINE_BYTES),
+        f"{name} would unpack to {member.file_size:,} bytes from {member.compress_size:,}, as no export does.",
+    )
 
 
 @contextmanager
@@ -74,7 +98,7 @@ def _reading(name: str) -> Iterator[None]:
 
 
 def read_manifest(file: IO[bytes], name: str) -> Manifest:
-    """With its signature checked. That covers what it says, not how it is laid out or encoded."""
+    """Read a manifest and check its signature. That covers what it says, not how it is laid out or encoded."""
     data = file.read(MAX_MANIFEST_BYTES + 1)
     require(len(data) <= MAX_MANIFEST_BYTES, f"{name} is over {MAX_MANIFEST_BYTES // 1024} KiB.")
     try:
@@ -105,7 +129,10 @@ class Lines:
                 try:
                     line = self._unwrap(raw)
                 except Fault as fault:
-                    raise Fault(f"{self.place(fault.position)}: {fault}") from None
+                    raise Fault(f"{self.place()}: {fault}") from None
+                if line and self._sheet and raw != _row_for(line, self._sheet):
+                    place = self.place(chain.stated_position(line))
+                    raise Fault(f"{place}: The row's columns do not match the record in its last column.")
                 if line is not None:
                     yield line
 
@@ -123,7 +150,7 @@ class Lines:
         require(len(raw) < MAX_LINE_BYTES, f"The line is over {MAX_LINE_BYTES // 1024} KiB.")
         require(raw.strip(), "A blank line was added.")
         if self._sheet:
-            return _record_in(raw, self._sheet)
+            return _last_column(raw)
         require(raw.endswith(b"\n"), "The file is cut off in this line.")
         if raw.endswith(b"\r\n") or raw.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
             raise Fault(f"The line endings or the encoding were changed. {_RESAVED}")
@@ -133,14 +160,17 @@ class Lines:
 _RESAVED = "Use the file as it was exported, not as another program saved it."
 
 
-def _record_in(row: bytes, sheet: Sheet) -> bytes:
+def _last_column(row: bytes) -> bytes:
     try:
         line = next(csv.reader([row.decode()], strict=True))[-1].encode()
-        due = sheet.rows([line])
-    except (csv.Error, ValueError, LookupError, TypeError, AttributeError):
-        raise Fault("The row is cut off or damaged: its last column is not a record.") from None
-    if row != due:
-        raise Fault(
-            "The row's columns do not match the record in its last column.", chain.stated_position(line)
-        )
+    except (csv.Error, ValueError, LookupError):
+        line = b""
+    require(line, "The row is cut off or damaged: its last column is not a record.")
     return line
+
+
+def _row_for(line: bytes, sheet: Sheet) -> bytes | None:
+    try:
+        return sheet.rows([line])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None

@@ -8,10 +8,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from casino.compliance.checker.faults import Fault
 from casino.compliance.export.manifest import FILE_NAME, Manifest
 from casino.compliance.verify import proofs
 from casino.compliance.verify.export import Report, verify_export
-from casino.compliance.verify.faults import Fault
 from casino.compliance.verify.source import Source, read_manifest
 from casino.core.files import read_text
 from casino.management.base import CasinoCommand, CheckFailed, UsageError

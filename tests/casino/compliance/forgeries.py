@@ -1,4 +1,4 @@
-"""Changes to an export's records. Each returns the record that `verify` must name, and part of its message."""
+"""Faults in the records. Each returns the record that `audit` and `verify` must name, and part of the message."""
 
 from tests.casino.compliance.exporting import first
 
@@ -10,7 +10,7 @@ def overpay_everywhere(records):
     for figures, name in ((result["bets"]["ante"], "returned"), (result, "returned"), (result, "net")):
         figures[name] += 1
     overpay_in_the_ledger(records)
-    return settled, "ante returned"
+    return settled, "ante.returned is"
 
 
 def overpay_in_the_ledger(records):
@@ -26,25 +26,31 @@ def swap_dealer_and_player(records):
     settled = first(records, "hand_settled")
     data = settled["data"]
     data["dealer"], data["seats"][0]["cards"] = data["seats"][0]["cards"], data["dealer"]
-    return settled, "The dealer's cards"
+    return settled, "dealer.0 differs"
 
 
 def reverse_the_flop(records):
     street = first(records, "street_dealt")
     street["data"]["board"].reverse()
-    return street, "The board"
+    return street, "board.0 differs"
+
+
+def change_an_unrevealed_board(records):
+    settled = first(reversed(records), "hand_settled")
+    settled["data"]["board"][:2] = reversed(settled["data"]["board"][:2])
+    return settled, "board.0 differs"
 
 
 def overpay_an_unrevealed_hand(records):
     settled = first(reversed(records), "hand_settled")
     settled["data"]["seats"][0]["result"]["net"] += 1
-    return settled, "Seat 1's net"
+    return settled, "seats.0.result.net is"
 
 
 def take_more_rake(records):
     settled = next(r for r in records if r["type"] == "hand_settled" and r["data"]["bank"])
     settled["data"]["bank"]["rake"] += 100
-    return settled, "The bank's result"
+    return settled, "bank.rake is"
 
 
 def pay_twice(records):
@@ -86,7 +92,9 @@ def reveal_during_a_hand(records):
 
 def bet_while_excluded(records):
     exclusion, hold = first(records, "excluded", kind="protection"), first(records, "placed")
-    records.insert(records.index(first(records, "grant")), exclusion | {"player": hold["player"]})
+    records.insert(
+        records.index(first(records, "grant")), exclusion | {"player": hold["player"], "id": "9999"}
+    )
     return first(records, "hand_dealt"), "bet while excluded"
 
 
@@ -98,9 +106,10 @@ def keep_a_voided_hands_stakes(records):
 
 def deal_another_bet_than_was_placed(records):
     deal = next(r for r in records if r["type"] == "hand_dealt" and r["stream"].startswith("table:"))
-    bet = first(reversed(records[: records.index(deal)]), "bet_placed", stream=deal["stream"])
-    bet["data"]["stakes"][0]["bets"]["ante"] += 100
-    return deal, "not the bets that were placed"
+    stake = deal["data"]["stakes"][0]
+    stake.update(bets={name: 2 * cents for name, cents in stake["bets"].items()})
+    stake.update(held=2 * stake["held"], exposure=2 * stake["exposure"])
+    return deal, "the bets that were placed"
 
 
 def take_a_deposit_out(records):
@@ -108,6 +117,25 @@ def take_a_deposit_out(records):
     for entry in deposit["entries"]:
         entry["amount"] *= -1
     return deposit, "cannot move money in this direction"
+
+
+def lose_a_fact(records):
+    record = first(records, "registered")
+    record.update(kind="lost", type="activity")
+    return record, "was deleted before it reached the journal"
+
+
+def choose_a_rounds_client_seed(records):
+    deal = next(r for r in records if r["type"] == "hand_dealt" and r["stream"].startswith("table:"))
+    deal["data"]["fairness"]["client_seeds"][0] = "chosen"
+    return deal, "The combined client seed"
+
+
+def shorten_an_exclusion(records):
+    exclusion = first(records, "excluded", kind="protection")
+    lifted = exclusion | {"id": "9999", "type": "limits_changed", "excluded_until": None}
+    records.insert(records.index(exclusion) + 1, lifted)
+    return lifted, "exclusion was shortened"
 
 
 def edit(type_name, path, value, message):
@@ -128,6 +156,7 @@ FORGERIES = [
     overpay_in_the_ledger,
     swap_dealer_and_player,
     reverse_the_flop,
+    change_an_unrevealed_board,
     overpay_an_unrevealed_hand,
     take_more_rake,
     pay_twice,
@@ -140,15 +169,33 @@ FORGERIES = [
     keep_a_voided_hands_stakes,
     deal_another_bet_than_was_placed,
     take_a_deposit_out,
+    lose_a_fact,
+    choose_a_rounds_client_seed,
+    shorten_an_exclusion,
     edit("hand_dealt", ["data", "fairness", "nonce"], 1, "The nonce"),
     edit("hand_dealt", ["data", "max_payout"], 1, "Its table never had"),
     edit("decision_made", ["data", "action"], "bet_2x", "is not allowed"),
-    edit("decision_made", ["data", "amount"], 7, "Seat 1's amount"),
+    edit("decision_made", ["data", "amount"], 7, "amount is 7"),
     edit("seed_revealed", ["server_seed"], "0" * 64, "does not hash to its commitment"),
     edit("grant", ["entries", 0, "balance"], 5, "balance"),
     edit("grant", ["entries", 1, "amount"], 5, "The sum of the entries"),
     edit("settled", ["hold"], "other", "The hold is not open"),
     edit("ruleset_published", ["data", "name"], "Other", "differs from the built-in"),
-    edit("registered", ["kind"], "lost", "was deleted before it reached the journal"),
+    edit("hand_dealt", ["data", "stakes", 0, "held"], 1, "Seat 1's stake"),
+    edit("hand_settled", ["hand"], "other", "was not dealt"),
+    edit("hand_settled", ["number"], 99, "The event's number"),
+    edit("decision_made", ["data", "held"], 1, "held is 1"),
+    edit("checkpoint", ["data", "state", "button"], 5, "state.button is 5"),
+    edit("bet_placed", ["data", "stakes", 0, "held"], 1, "stakes.0.held is 1"),
+    edit("player_sat", ["number"], 999, "The event's number"),
+    edit("settlement", ["hand"], "other", "which is not settled"),
+    edit("settlement", ["entries", 0, "seat"], 2, "but it should be 0"),
+    *(edit("grant", ["entries", 0, total], 5, f"{total} is 5") for total in ("wagered", "lost", "deposited")),
+    edit("grant", ["entries", 0, "number"], 500, "entry number is 500"),
+    edit("grant", ["type"], "withdrawal", "not a withdrawal's entries"),
+    edit("settled", ["amount"], 1, "The hold is"),
+    edit("placed", ["type"], "raised", "The hold is not open"),
+    edit("seed_revealed", ["hands"], 99, "The number of hands"),
+    edit("seed_committed", ["number"], 77, "The commitment's number"),
     edit("hand_dealt", ["version"], 2, "unknown to this release"),
 ]

@@ -7,7 +7,8 @@ import pytest
 from django.db import connection, transaction
 
 from casino.accounts.models import PlayerActivity
-from casino.journal import checks, sequencer
+from casino.compliance import audit
+from casino.journal import sequencer
 from tests.casino.compliance.exporting import export, read_lines, run
 from tests.support.races import at_once
 
@@ -102,5 +103,5 @@ def test_followers_see_every_record_once_while_writers_race(casino, tmp_path, mo
     for notes, seen in at_once(follow, follow, *writers)[:2]:
         assert sorted(notes) == sorted(f"{writer}-{number}" for writer in range(4) for number in range(15))
         assert [record["position"] for record in seen] == list(range(1, sequencer.drain() + 1))
-    assert list(checks.mismatches()) == []
+    assert audit.run() == []
     assert "8 hands: commitments" in run("verify", export(tmp_path)).text

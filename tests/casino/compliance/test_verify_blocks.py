@@ -1,8 +1,11 @@
-"""Honest exports of play that a block, a void or a clock cut across, and forged ones that hide a block."""
+"""Honest exports of play that a block, a void or a clock cut across."""
 
 import pytest
 
-from tests.casino.compliance.exporting import export, first, forge, read_records, run
+from casino.compliance import audit
+from casino.compliance.audit import recent
+from casino.core.alerts import open_alerts
+from tests.casino.compliance.exporting import export, run
 from tests.support.rounds import deal_round, finish_round, seated
 
 
@@ -44,17 +47,15 @@ def test_a_block_between_a_live_bet_and_its_deal_verifies(casino, clock, tmp_pat
     assert_all_verify(tmp_path, ["--table", "live"])
 
 
-def test_an_exclusion_that_is_cut_short_is_named(casino, tmp_path):
+def test_play_is_clean_when_the_clock_steps_back(casino, clock, tmp_path):
     ada = casino.register("ada")
     ada.play()
-    ada.post("/exclusion", {"days": 30})
-    records = read_records(export(tmp_path))
-    exclusion = first(records, "excluded", kind="protection")
-    records.remove(exclusion)
-    lifted = exclusion | {"type": "limits_changed", "excluded_until": None}
-    index = records.index(first(records, "grant"))
-    records[index:index] = [exclusion, lifted]
-    forge(tmp_path, records)
-    outcome = run("verify", tmp_path)
-    assert outcome.status == 1 and f"record {lifted['position']}: " in outcome.text
-    assert "exclusion was shortened" in outcome.text
+    hand = ada.deal()
+    clock.forward(-600)
+    ada.finish(hand)
+    ada.post("/seeds/rotate")
+    clock.forward(-600)
+    ada.play()
+    recent.audit_what_is_new()
+    assert audit.run() == [] and not open_alerts()
+    assert_all_verify(tmp_path, ["--player", "ada"])

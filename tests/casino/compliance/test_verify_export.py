@@ -12,8 +12,8 @@ import zipfile
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from casino.compliance.checker import state
 from casino.compliance.export import signing
-from casino.compliance.verify import shelf
 from casino.journal import chain
 from games.engine.builtin import BUILT_IN
 from tests.casino.compliance.exporting import (
@@ -28,7 +28,6 @@ from tests.casino.compliance.exporting import (
     sign_again,
     write_lines,
 )
-from tests.casino.compliance.forgeries import FORGERIES
 
 VIEWS = {"full": [], "csv": ["--format", "csv"], "ada": ["--player", "ada"], "early": ["--through", "200"]}
 
@@ -88,7 +87,7 @@ def test_what_cannot_be_verified_is_reported_apart(exports):
 
 def test_the_verdict_is_the_same_when_memory_spills_to_disk(full, monkeypatch):
     in_memory = run("verify", full)
-    monkeypatch.setattr(shelf, "IN_MEMORY", 1)
+    monkeypatch.setattr(state, "BYTES_BETWEEN_SPILLS", 1)
     assert run("verify", full) == in_memory and in_memory.status == 0
 
 
@@ -96,8 +95,7 @@ def test_a_full_temporary_folder_is_not_blamed_on_the_export(full, monkeypatch):
     def no_space(name):
         raise sqlite3.OperationalError("database or disk is full")
 
-    monkeypatch.setattr(shelf, "IN_MEMORY", 5)
-    monkeypatch.setattr(shelf.sqlite3, "connect", no_space)
+    monkeypatch.setattr(state.sqlite3, "connect", no_space)
     outcome = run("verify", full)
     assert outcome.status == 2 and "disk is full" in outcome.text
 
@@ -179,15 +177,6 @@ def test_an_export_must_extend_an_earlier_manifest(exports, full):
     assert "record 200: The earlier manifest has another hash" in failure(full, "--earlier", earlier)
 
 
-@pytest.mark.parametrize("change", FORGERIES, ids=lambda change: change.__name__)
-def test_a_forgery_that_is_chained_and_signed_correctly_is_named(full, change):
-    records = read_records(full)
-    record, message = change(records)
-    forge(full, records)
-    text = failure(full, "--public-key", signing.public_key())
-    assert f"record {record['position']}:" in text and message in text
-
-
 def test_forged_values_of_any_type_never_raise(full):
     chance, text = random.Random(6), (full / "events.jsonl").read_bytes()
     forge(full, read_records(full)[:90])
@@ -233,7 +222,7 @@ def test_a_signed_manifest_must_describe_its_files(full):
     sign_again(full, totals={})
     assert "manifest.json, totals" in failure(full)
     sign_again(full, files={"../csv/events.csv": {}})
-    assert "The files in manifest.json" in failure(full)
+    assert "The list of files in manifest.json" in failure(full)
 
 
 @pytest.mark.parametrize("name", ["manifest.json", "events.jsonl", "context.jsonl", "balances.jsonl"])
@@ -273,6 +262,32 @@ def test_a_zip_verifies_and_a_damaged_one_gets_one_line(exports, tmp_path):
     for damaged in (whole[: len(whole) // 2], whole[:middle] + bytes(50) + whole[middle + 50 :], b""):
         archive.write_bytes(damaged)
         assert failure(archive).startswith("FAILED. ")
+
+
+@pytest.mark.parametrize(
+    ("method", "member", "message"),
+    [
+        (zipfile.ZIP_BZIP2, "manifest.json", "another method than deflate"),
+        (zipfile.ZIP_LZMA, "events.jsonl", "another method than deflate"),
+        (zipfile.ZIP_DEFLATED, "events.jsonl", "would unpack to 8,000,000 bytes"),
+    ],
+)
+def test_a_zip_bomb_is_refused_before_it_is_unpacked(full, tmp_path, method, member, message):
+    with zipfile.ZipFile(bomb := tmp_path / "bomb.zip", "w") as archive:
+        archive.writestr(member, bytes(8_000_000), method)
+        for file in full.iterdir():
+            if file.name != member:
+                archive.write(file, file.name)
+    assert message in failure(bomb)
+    if member == "manifest.json":
+        assert message in failure(full, "--earlier", bomb)
+
+
+def test_a_zip_with_a_vast_list_of_files_is_refused(tmp_path):
+    with zipfile.ZipFile(bomb := tmp_path / "bomb.zip", "w") as archive:
+        for number in range(100):
+            archive.writestr(f"{number:050000}", b"")
+    assert "lists too many files" in failure(bomb)
 
 
 def test_bad_usage_exits_with_2(full, tmp_path):

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from casino.compliance import daily
 from casino.journal import sequencer
 from tests.support.rounds import deal_round, finish_round, seated
 
@@ -28,4 +29,5 @@ def played(casino, clock):
 @pytest.fixture
 def journalled(played):
     sequencer.drain()
+    daily.update()
     return played

@@ -4,10 +4,12 @@ from django.db import connection
 from django.db.models import F
 
 from casino.compliance import audit
-from casino.compliance.audit import recent, rows
-from casino.compliance.models import AuditProgress
+from casino.compliance.audit import findings, recent
+from casino.compliance.checker import state
+from casino.compliance.models import AuditProgress, AuditState
 from casino.core.alerts import open_alerts
 from casino.journal import sequencer
+from fairness import seeds, vault
 from games.models import Event
 from tests.casino.compliance.audit.tampering import altered, edited, names, run_sql
 from tests.support import bulk
@@ -44,15 +46,27 @@ def test_a_new_wrong_payout_raises_one_alert_and_old_hands_are_not_read_again(pl
     assert {alert.times_seen for alert in open_alerts()} == {1}
 
 
-def test_every_hand_is_checked_when_each_has_a_snapshot_of_its_own(casino, monkeypatch):
-    monkeypatch.setattr(audit, "SOLO_HANDS_AT_ONCE", 1)
-    player = casino.player()
-    *_, last = (player.play() for _ in range(3))
-    settled = Event.objects.filter(hand=last["id"], type="hand_settled")
-    with edited(settled, "seats.0.result.bets.ante.returned", lambda cents: cents + 1) as event:
-        recent.audit_what_is_new()
+def test_its_stored_state_holds_no_seed_or_hidden_card(played):
+    recent.audit_what_is_new()
+    pair = seeds.read(played.solo.id)
+    stored = "".join(AuditState.objects.filter(key=played.open["id"]).values_list("value", flat=True))
+    hidden = pair.deck(pair.client_seed, pair.nonce - 1)[3:]
 
-    assert names(open_alerts(), "games_event", event.id)
+    assert played.open["id"] in stored and not any(f'"{card}"' in stored for card in hidden)
+    assert not AuditState.objects.filter(value__contains=vault.unseal(pair.sealed_seed).decode())
+
+
+def test_a_bet_by_an_excluded_player_raises_an_alert(casino):
+    player = casino.player()
+    player.post("/exclusion", {"days": 1})
+    recent.audit_what_is_new()
+    with altered(Account.objects.all(), excluded_until=None):
+        hand = player.play()
+    recent.audit_what_is_new()
+
+    dealt = Event.objects.get(hand=hand["id"], type="hand_dealt")
+    assert "bet while excluded" in open_alerts().get(subject__startswith=f"games_event {dealt.id} ").detail
+    assert names(audit.run(), "games_event", dealt.id)
 
 
 def test_an_altered_balance_raises_an_alert_once_it_is_used(casino):
@@ -120,7 +134,8 @@ def test_both_audits_are_clean_while_play_goes_on(casino):
 
 
 def test_a_loaded_history_is_clean_across_batches_and_can_be_played_on(casino, monkeypatch):
-    monkeypatch.setattr(rows, "AT_ONCE", 7)
+    monkeypatch.setattr(findings, "ROWS_AT_ONCE", 7)
+    monkeypatch.setattr(state, "BYTES_BETWEEN_SPILLS", 5000)
     monkeypatch.setattr("tests.support.bulk_play.HANDS_A_SEED", 4)
     loaded = bulk.load(60, rounds=10)
     casino.player().play()

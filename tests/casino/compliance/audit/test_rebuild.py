@@ -4,9 +4,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import F
 
-from casino.compliance import audit
+from casino.compliance import audit, daily
+from casino.compliance.models import DailyReturn, DailyTotal
 from casino.journal import sequencer
-from casino.journal.models import DailyReturn, DailyTotal
 from games import rebuild
 from games.models import Event, HandSummary, StreamHead
 from tests.casino.compliance.audit.tampering import altered, deleted
@@ -48,6 +48,7 @@ def test_a_hand_that_still_waits_for_the_journal_is_counted_once(played, monkeyp
         patch.setattr(sequencer, "drain", lambda: 0)
         run_rebuild()
     sequencer.drain()
+    daily.update()
     assert sum(total.hands for total in DailyTotal.objects.all()) == 2
     assert audit.run() == []
 

@@ -1,4 +1,4 @@
-"""Facts are altered before they reach the journal, so that its hashes cannot be what gives them away."""
+"""Damage that only the database can show. What an export can show too is in `forgeries`."""
 
 import io
 
@@ -9,23 +9,22 @@ from django.db.models import F
 
 from casino.accounts.models import StaffAction
 from casino.compliance import audit
+from casino.compliance.models import DailyReturn, DailyTotal
 from casino.core.db import triggers
-from casino.journal.models import DailyReturn, DailyTotal, JournalRecord
+from casino.journal.models import JournalRecord, QueuedFact
 from fairness import seeds, vault
-from fairness.models import Commitment, Reveal, SeedPair
+from fairness.models import SeedPair
 from games.models import (
     Event,
     HandSummary,
     Participation,
-    PublishedRuleSet,
     Seating,
     StreamHead,
     TableSummary,
 )
 from tests.casino.compliance.audit.tampering import altered, deleted, edited, names, run_sql
-from tests.support.api import own_seat
 from tests.support.stored import everything_stored
-from wallet.models import Account, Entry, HoldChange, ProtectionChange, Transfer
+from wallet.models import Account, Entry, HoldChange, ProtectionChange
 
 
 def each_is_named(changes):
@@ -42,10 +41,6 @@ def one_more(rows, *columns):
     return [altered(rows, **{column: F(column) + 1}) for column in columns]
 
 
-def other_card(card):
-    return "2c" if card == "2d" else "2d"
-
-
 def test_the_command_fails_and_names_an_altered_balance(played):
     before, output = everything_stored(), io.StringIO()
     call_command("audit", stdout=output)
@@ -60,64 +55,6 @@ def test_the_command_fails_and_names_an_altered_balance(played):
     assert output.getvalue() == (
         f"wallet_account {account.owner}: balance is {account.balance + 1}, but {account.balance} by the ledger\n"
     )
-
-
-def test_an_altered_event_is_named(played):
-    solo, live = (Event.objects.filter(hand=hand["id"]) for hand in (played.settled, played.live))
-    table = Event.objects.filter(stream="table:card-room")
-    showdown = solo.filter(type="hand_settled")
-    each_is_named(
-        [
-            edited(showdown, "seats.0.result.bets.ante.returned", lambda cents: cents + 1),
-            edited(showdown, "seats.0.result.net", lambda cents: cents + 1),
-            edited(showdown, "dealer.0", other_card),
-            edited(solo, "stakes.0.bets.blind", lambda cents: cents - 1),
-            edited(solo, "max_payout", lambda _: 10**9),
-            edited(solo.filter(type="decision_made"), "action", lambda _: "fold"),
-            # Its seed is not revealed.
-            edited(Event.objects.filter(hand=played.open["id"], type="street_dealt"), "board.1", other_card),
-            edited(live.filter(type="hand_settled"), "bank.rake", lambda cents: cents + 1),
-            edited(live, "fairness.client_seeds.0", lambda _: "chosen"),
-            edited(table.filter(type="checkpoint"), "state.button", lambda seat: seat + 1),
-            edited(table.filter(type="bet_placed"), "stakes.0.held", lambda cents: cents - 1),
-            altered(showdown, hand=played.open["id"]),
-            altered(showdown, number=99),
-        ]
-    )
-
-
-def test_an_altered_ledger_is_named(played):
-    own = Entry.objects.filter(account=played.solo.id)
-    stake, holds = own.filter(kind="stake"), HoldChange.objects.filter(hand=played.settled["id"])
-    each_is_named(
-        [
-            *one_more(stake, "amount", "balance", "wagered", "lost", "deposited", "seat"),
-            *one_more(own.filter(kind="withdrawal"), "amount"),
-            *one_more(Entry.objects.filter(kind="rake"), "amount"),
-            altered(stake, account=played.guest.id, number=50),
-            altered(Transfer.objects.filter(kind="deposit"), kind="withdrawal"),
-            altered(Transfer.objects.filter(kind="settlement"), hand=played.open["id"]),
-            *one_more(holds.filter(kind="settled"), "amount"),
-            altered(holds.filter(kind="placed"), kind="raised"),
-        ]
-    )
-
-
-def test_a_payout_is_named_even_if_the_ledger_still_adds_up(casino):
-    player = casino.player()
-    while not own_seat(hand := player.play())["result"]["returned"]:
-        pass
-    entries = Entry.objects.filter(transfer__hand=hand["id"])
-    paid = entries.filter(kind="return").latest("number")
-    more = {"balance": F("balance") + 1, "lost": F("lost") - 1}
-    with (
-        altered(entries.filter(id=paid.id), amount=F("amount") + 1, **more),
-        altered(entries.filter(account="house"), amount=F("amount") - 1),
-        altered(Account.objects.all(), **more),
-    ):
-        found = audit.run()
-    assert names(found, "wallet_entry", paid.id)
-    assert all(hand["id"] in mismatch.detail for mismatch in found)
 
 
 def test_an_altered_working_row_is_named(journalled):
@@ -150,23 +87,12 @@ def test_an_altered_working_row_is_named(journalled):
     )
 
 
-def test_an_altered_seed_or_rule_set_is_named(played):
-    ultimate = PublishedRuleSet.objects.filter(slug="ultimate")
-    each_is_named(
-        [
-            altered(Reveal.objects.all(), server_seed="0" * 64),
-            *one_more(Reveal.objects.all(), "hands"),
-            altered(Commitment.objects.filter(owner=played.solo.id), number=7),
-            altered(ultimate, document=ultimate.get().document.replace("500:1", "900:1")),
-        ]
-    )
-
-
 def test_the_journal_gives_away_what_no_rule_covers(journalled):
     each_is_named(
         [
             altered(StaffAction.objects.all(), reason="Another"),
             altered(ProtectionChange.objects.all(), by="operator"),
+            *one_more(Entry.objects.filter(kind="stake"), "amount", "seat"),
             edited(Event.objects.filter(type="hand_voided"), "reason", lambda _: "Another"),
             deleted(Event.objects.filter(hand=journalled.open["id"], type="street_dealt")),
         ]
@@ -190,6 +116,12 @@ def test_a_row_that_nothing_accounts_for_is_named(played):
         f"games_seating {played.solo.id}",
         "wallet_account nobody",
     }
+
+
+def test_a_fact_that_was_kept_out_of_the_journal_is_named(played):
+    queued = QueuedFact.objects.filter(kind="staff_action").earliest("id")
+    queued.delete()
+    assert [mismatch.subject for mismatch in audit.run()] == [f"compliance_staffaction {queued.key}"]
 
 
 def test_a_dropped_trigger_is_named(casino):

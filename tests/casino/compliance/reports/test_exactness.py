@@ -4,10 +4,10 @@ import random
 from collections import Counter, defaultdict
 from datetime import timedelta
 
-from casino.compliance import reports
+from casino.compliance import daily, reports
+from casino.compliance.totals import start_of
 from casino.core.periods import Period
 from casino.journal import sequencer
-from casino.journal.totals import start_of
 from games import store
 from games.models import HandSummary
 from tests.support.rounds import deal_round, finish_round, seated
@@ -24,6 +24,7 @@ def play_for_days(casino, clock):
     for day in range(3):
         if day == 2:
             sequencer.drain()
+            daily.update()
         ann.play(ante=1000, trips=500)
         bob.play("holdem-bonus-solo", ante=200, bonus=100)
         casino.pay(bob, "withdrawals", 700)
@@ -117,8 +118,10 @@ def test_reports_match_plain_sums_for_any_period_and_player(casino, clock, setti
     chance = random.Random(1)
 
     for attempt in range(120):
-        if attempt == 60:
+        if attempt == 40:
             sequencer.drain()
+        elif attempt == 80:
+            daily.update()
         since, until = sorted(chance.choices(moments, k=2))
         player = chance.choice([None] * 4 + players)
         period, case = Period(since, until), (since, until, player)
@@ -133,11 +136,11 @@ def test_reports_match_plain_sums_for_any_period_and_player(casino, clock, setti
         (owed,) = reports.liability(period, player=player)
         assert figures(owed) == plain_liability(entries, *case), case
 
-        daily = reports.games(period, player=player, by_day=True)
+        by_day = reports.games(period, player=player, by_day=True)
         for start in midnights:
             day = max(start, since), min(start + DAY, until), player
             if day[0] < day[1] and start <= clock.now():
-                games = {row["ruleset"]: figures(row) for row in daily if row["day"] == start.date()}
+                games = {row["ruleset"]: figures(row) for row in by_day if row["day"] == start.date()}
                 assert games == plain_games(hands, *day), (case, start)
         for row in reports.liability(period, player=player, by_day=True):
             start = start_of(row["day"])

@@ -8,13 +8,12 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from casino.accounts.actors import CONSOLE
-from casino.compliance import reports
+from casino.compliance import daily, reports, totals
 from casino.compliance.reports import bands, returns
+from casino.compliance.totals import Returns
 from casino.core.alerts import open_alerts
 from casino.core.errors import Refusal
 from casino.core.periods import Period
-from casino.journal import totals
-from casino.journal.totals import Returns
 from casino.operations import alerts
 from games.analysis.figures import published_figures
 from games.engine.builtin import BUILT_IN
@@ -34,7 +33,7 @@ def store_totals(bet, figures, days_ago=0):
     tally, day = totals.Tally(), (timezone.now() - timedelta(days=days_ago)).date()
     key = totals.Key(day, "ultimate-solo", "ultimate", "FUN")
     tally.play[key], tally.returns[key, bet] = totals.Play(hands=figures.hands), figures
-    tally.save()
+    daily.add(tally)
 
 
 @pytest.mark.parametrize(

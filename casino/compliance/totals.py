@@ -1,26 +1,18 @@
-"""Daily totals. The sequencer adds each hand as it ends; reports, `audit` and `rebuild` use the same sums."""
+"""What hands add to the daily totals. The stored totals, the reports and `audit` all use these sums."""
 
-import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
-from django.db import DatabaseError, InterfaceError, models
-
-from casino.journal.models import DailyReturn, DailyTotal
-from games import rulesets, store
+from games import rulesets
 from games.engine.hand_state import Hand, Spot
 from games.engine.rules import MULTIPLE_OF, RuleSet
 from games.engine.settlement import BetResults, Position, settle_spot
-from wallet import sql
-
-logger = logging.getLogger(__name__)
 
 MAIN_GAME = "main"
 BLIND_SPOT = "blind_spot"
-HANDS_AT_ONCE = 500
 
 
 class Key(NamedTuple):
@@ -68,9 +60,6 @@ class Returns:
         self.largest_base = largest
 
 
-Figures = TypeVar("Figures", Play, Returns)
-
-
 class Tally:
     """Totals in memory. They grow with days and tables, not with hands."""
 
@@ -95,59 +84,6 @@ class Tally:
             stakes = stakes_before(start_of(day + timedelta(days=1)), spots)
             self.play[key._replace(day=day)].add(Play(open_hands=1, open_stakes=stakes))
 
-    def merge(self, other: "Tally") -> None:
-        for key, play in other.play.items():
-            self.play[key].add(play)
-        for bet_key, returns in other.returns.items():
-            self.returns[bet_key].add(returns)
-
-    def save(self) -> None:
-        """Add these totals to the stored ones. The caller holds the sequencer's lock."""
-        if not self.play:
-            return
-        days = {key.day for key in self.play}
-        stored = read(models.Q(day__range=(min(days), max(days))))
-        stored.merge(self)
-        play = [_row(key, stored.play[key]) for key in self.play]
-        returns = [_row(key, stored.returns[key, bet]) | {"bet": bet} for key, bet in self.returns]
-        sql.write(
-            sql.insert(DailyTotal, play, replacing=Key._fields),
-            sql.insert(DailyReturn, returns, replacing=(*Key._fields, "bet")),
-        )
-
-
-def add(hands: Iterable[Hand]) -> None:
-    """Count hands that have ended, once each, in the transaction that gives their last event its position."""
-    tally = Tally()
-    for hand in hands:
-        tally.count(hand)
-    tally.save()
-
-
-def add_ids(hand_ids: Sequence[str]) -> None:
-    """As `add`, but a damaged hand is left for `audit` to name, so that it cannot stop the journal."""
-    tally = Tally()
-    for start in range(0, len(hand_ids), HANDS_AT_ONCE):
-        tally.merge(_tally_readable(hand_ids[start : start + HANDS_AT_ONCE]))
-    tally.save()
-
-
-def read(days: models.Q) -> Tally:
-    tally = Tally()
-    for row in DailyTotal.objects.filter(days).values():
-        tally.play[key_of(row)] = figures_of(Play, row)
-    for other in DailyReturn.objects.filter(days).values():
-        tally.returns[key_of(other), other["bet"]] = figures_of(Returns, other)
-    return tally
-
-
-def key_of(row: Mapping[str, Any]) -> Key:
-    return Key(*(row[name] for name in Key._fields))
-
-
-def figures_of(kind: type[Figures], row: Mapping[str, Any]) -> Figures:
-    return kind(*(int(row[field.name]) for field in fields(kind)))
-
 
 def day_of(moment: datetime) -> date:
     return moment.astimezone(UTC).date()
@@ -158,39 +94,17 @@ def start_of(day: date) -> datetime:
 
 
 def days_between(first: date, end: date) -> Iterator[date]:
-    """Without `end`."""
+    """Yield each day from `first` up to but not including `end`."""
     return (first + timedelta(days=offset) for offset in range((end - first).days))
 
 
 def stakes_before(moment: datetime, spots: Iterable[Spot]) -> int:
-    """What lay on these spots just before a moment in their hand."""
+    """Return what lay on these spots just before a moment in their hand."""
     return sum(
         sum(spot.bets.values())
         - spot.bets["ante"] * sum(MULTIPLE_OF.get(d.action, 0) for d in spot.decisions if d.at >= moment)
         for spot in spots
     )
-
-
-def _tally_readable(hand_ids: Sequence[str]) -> Tally:
-    tally = Tally()
-    try:
-        for hand in store.read_hands(hand_ids):
-            tally.count(hand)
-    except (DatabaseError, InterfaceError):
-        raise
-    except Exception:
-        tally = Tally()
-        if len(hand_ids) == 1:
-            logger.error("Hand %s is damaged, and is left out of the daily totals.", hand_ids[0])
-            return tally
-        for hand_id in hand_ids:
-            tally.merge(_tally_readable([hand_id]))
-    return tally
-
-
-def _row(key: Key, figures: Play | Returns) -> dict[str, object]:
-    row = {**key._asdict(), "day": key.day.isoformat(), **vars(figures)}
-    return row | {"base_squares": str(figures.base_squares)} if isinstance(figures, Returns) else row
 
 
 def _play(hand: Hand, spots: Sequence[Spot]) -> Play:
@@ -223,7 +137,7 @@ def _returns(rules: RuleSet, hand: Hand, spots: Sequence[Spot]) -> dict[str, Ret
 
 
 def _uncut(rules: RuleSet, hand: Hand, spot: Spot) -> BetResults | None:
-    """What the paytables alone would have paid, if a cap or a short bank may have changed it."""
+    """Return what the paytables alone would have paid, if a cap or a short bank may have changed it."""
     assert spot.result is not None
     cap = hand.deal.max_payout
     if hand.deal.bank is None and (cap is None or spot.result.returned < cap):

@@ -1,6 +1,13 @@
-"""Sums over the hands that ended on one UTC day, as far as the journal has taken them in. Derived from events."""
+"""Sums over the hands that ended on one UTC day, derived from events."""
 
 from django.db import models
+
+
+class TotalsProgress(models.Model):
+    """One row: the totals have every hand that ended at or before this journal position."""
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    position = models.BigIntegerField(default=0)
 
 
 class DailyTotal(models.Model):
@@ -18,9 +25,6 @@ class DailyTotal(models.Model):
     voided = models.BigIntegerField(help_text="Stakes that voids gave back.")
     open_hands = models.BigIntegerField(help_text="Open when this day ended, and over since.")
     open_stakes = models.BigIntegerField()
-
-    class Meta:
-        app_label = "compliance"
 
 
 class DailyReturn(models.Model):
@@ -41,6 +45,3 @@ class DailyReturn(models.Model):
     base = models.BigIntegerField()
     base_squares = models.TextField(help_text="In digits, since it outgrows 64 bits.")
     largest_base = models.BigIntegerField()
-
-    class Meta:
-        app_label = "compliance"

@@ -1,1 +1,1 @@
-"""Who is who: players, staff, their tokens and keys, and the record of what they did."""
+"""Players, staff, their tokens and keys, and the record of what they did."""

@@ -1,4 +1,4 @@
-"""Who acts, what each role may do, and the record of what was done."""
+"""Staff and API keys as actors: what each role may do, and the record of their actions."""
 
 import re
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class Actor:
     def record(
         self, action: str, subject: str, *, reason: str = "", before: object = None, after: object = None
     ) -> None:
-        """Call it in the transaction that makes the change."""
+        """Record a staff action. Call it in the transaction that makes the change."""
         check_reason(reason, required=False)
         StaffAction.objects.create(
             actor=self.id,

@@ -1,4 +1,4 @@
-"""The lower apps know only ids. Usernames never change, so they are kept once read."""
+"""Usernames by player id. They never change, so each process caches them."""
 
 from collections.abc import Iterable
 

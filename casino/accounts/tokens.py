@@ -17,7 +17,7 @@ LAUNCH_CODE_LIFE = timedelta(minutes=10)
 
 @dataclass(frozen=True)
 class Session:
-    """A player who has shown a token."""
+    """A player's login, as found by its token."""
 
     player: str
     digest: str
@@ -34,7 +34,7 @@ def issue_launch_code(player: str) -> str:
 
 
 def redeem_launch_code(code: str) -> str | None:
-    """The code's player. Of any number of callers, one gets it."""
+    """Use up a launch code, and return its player. Of parallel callers, only one succeeds."""
     unused = Token.objects.filter(
         digest=digest_of(code), kind=Token.Kind.LAUNCH, expires_at__gt=timekeeping.now()
     )

@@ -88,6 +88,6 @@ def exception_handler(error: Exception, context: Mapping[str, Any]) -> HttpRespo
             error = Forbidden(str(error))
         case exceptions.MethodNotAllowed():
             error = MethodNotAllowed(f"This route takes {', '.join(context['view'].allowed_methods)}.")
-        case exceptions.Throttled(wait=wait):
-            error = RateLimited("Too many requests. Slow down.", wait)
+        case exceptions.Throttled():
+            error = RateLimited("Too many requests. Slow down.", getattr(error, "wait", 1))
     return problem_for(error)

@@ -45,13 +45,13 @@ class EmptyBody(Document):
 
 
 class ReasonRequired(Document):
-    """The `reason` goes on the record of staff actions."""
+    """A staff action that needs a `reason`, which is recorded."""
 
     reason: Reason
 
 
 class ReasonOptional(Document):
-    """A `reason`, if any, goes on the record of staff actions."""
+    """A staff action whose `reason`, if any, is recorded."""
 
     reason: Reason = ""
 
@@ -88,7 +88,7 @@ def parse_query(kind: type[Q], request: HttpRequest) -> Q:
 
 
 def refuse_unknown_parameters(kind: type[Query], request: HttpRequest) -> None:
-    """Refuse a filter that would be ignored. A name that starts with `_`, such as a cache buster, may be."""
+    """Refuse a query parameter that would be ignored, unless it starts with `_`, as a cache buster does."""
     known, errors = ", ".join(kind.model_fields) or "none", {}
     for name, values in _parameters(request):
         if name not in kind.model_fields and not name.startswith("_"):

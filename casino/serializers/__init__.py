@@ -1,1 +1,1 @@
-"""The shapes of answers, and the functions that fill them."""
+"""The types of the API's answers, and the functions that build them."""

@@ -18,7 +18,7 @@ ByPeriod = dict[Period, int | None]
 
 
 class Wallet(TypedDict):
-    """`available` is `balance` less `held`. Stakes stay in both until their hand is settled."""
+    """A player's money. `available` is `balance` less `held`; stakes stay in both until their hand is settled."""
 
     currency: str
     balance: int
@@ -27,7 +27,7 @@ class Wallet(TypedDict):
 
 
 class Player(TypedDict):
-    """`excluded_until` is null unless an exclusion is running."""
+    """A player. `excluded_until` is null unless an exclusion is running."""
 
     id: str
     username: str
@@ -43,7 +43,7 @@ class PlayerDetails(Player):
 
 
 class StatementEntry(TypedDict):
-    """`amount` is signed, and `balance` is the balance after it. A bet has a `stake` entry, and may have a `return`."""
+    """A line of a statement: a signed `amount`, and the `balance` after it. A bet has a `stake`, and any `return`."""
 
     id: str
     number: int | None
@@ -71,7 +71,7 @@ class PlayerLimits(TypedDict):
 
 
 class SeedCommitments(TypedDict):
-    """`nonce` is the next to be used."""
+    """The hashes of the active and the next server seed. `nonce` is the next to be used."""
 
     server_seed_hash: str
     next_server_seed_hash: str
@@ -88,7 +88,7 @@ class RevealedSeed(TypedDict):
 
 
 class SeedRotation(SeedCommitments):
-    """`revealed` is null only when an operator asks while the seed is in use. It is revealed when that hand ends."""
+    """The seeds after a rotation. If an operator asks during a hand, `revealed` is null and the reveal waits."""
 
     revealed: RevealedSeed | None
 

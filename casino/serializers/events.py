@@ -15,7 +15,7 @@ WITHOUT_DATA = "checkpoint"
 
 
 class PublicEvent(TypedDict):
-    """`number` counts a table's events, or a solo hand's, from 1 without gaps. `type` decides the `data`."""
+    """An event. `number` counts a table's, or a solo hand's, from 1 without gaps; `type` decides the `data`."""
 
     number: int
     type: str

@@ -21,7 +21,7 @@ from games.engine.rules import (
 
 
 class StreetDetails(TypedDict):
-    """`board` cards are face up. A raise is one of `raises` times the Ante, on `bet`, and is made once a hand."""
+    """A street, with `board` cards face up. A raise, once a hand, puts one of `raises` times the Ante on `bet`."""
 
     name: StreetName
     board: int
@@ -38,7 +38,9 @@ class PaytableLine(TypedDict):
 
 
 class BetDetails(TypedDict):
-    """The player chooses the `ante` and `side` bets; a `matching` bet equals the Ante; a decision places a `raise`.
+    """A bet of the game.
+
+    The player chooses the `ante` and `side` bets; a `matching` bet equals the Ante; a decision places a `raise`.
 
     `judge` says which cards `lines` look at. `pays` is the odds of a winning hand that has no line; without them
     a main bet pushes and a side bet loses. `unqualified` is what it does when the dealer does not qualify.
@@ -54,7 +56,7 @@ class BetDetails(TypedDict):
 
 
 class RuleSetDetails(TypedDict):
-    """`figures` is null until the rule set is solved.
+    """A game's rules. `figures` is null until the rule set is solved.
 
     At the deal, `reserve_antes` Antes are held beside the stakes. Limits count `max_raise_antes` instead.
     """

@@ -18,7 +18,7 @@ SUBSCRIPTIONS = "casino.subscriptions"
 
 @dataclass(frozen=True)
 class Subscription:
-    """The table was at `version` when the reader, who has the events through `after`, was let in."""
+    """A request to follow a table's events after number `after`. The table was then at `version`."""
 
     slug: str
     after: int
@@ -26,5 +26,5 @@ class Subscription:
 
 
 def frames(events: Sequence[Event]) -> list[bytes]:
-    """They have no `event:` field, since `EventSource.onmessage` sees only unnamed events."""
+    """Encode events for a stream. They have no `event:` field, which would hide them from `onmessage`."""
     return [b"id: %d\ndata: %s\n\n" % (event["number"], to_json(event)) for event in serialize_events(events)]

@@ -80,7 +80,7 @@ class Token(models.Model):
 
 
 class ApiKey(models.Model):
-    """Only the key's SHA-256 is kept. A revoked key stays, since staff actions name it."""
+    """An API key, stored as its SHA-256. A revoked key stays, since staff actions name it."""
 
     ROLES = (Role.OPERATOR, Role.COMPLIANCE)
 

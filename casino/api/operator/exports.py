@@ -19,7 +19,7 @@ _FILE = ("application/zip", "application/octet-stream")
 
 
 class ExportRequest(Document):
-    """`since` and `until` are days or RFC 3339 times. `player` is an id, a username or an external id."""
+    """What to export. `since` and `until` are days or RFC 3339 times. `player` is an id, a username or an external id."""
 
     format: Literal["jsonl", "csv"] = "jsonl"
     since: Line | None = None
@@ -31,7 +31,7 @@ class ExportRequest(Document):
 
 
 class ExportDetails(TypedDict):
-    """`status` is queued, running, done, failed or expired. `download` is there while it is done."""
+    """An export. `status` is queued, running, done, failed or expired. `download` is there while it is done."""
 
     id: str
     status: str
@@ -66,7 +66,7 @@ def list_exports(call: Call, query: CursorQuery) -> Page[ExportDetails]:
 
 @route("GET", "/operator/exports/{export_id}", "export", other_media=_FILE, may_be_pending=True)
 def get_export(call: Call, export_id: str) -> ExportDetails | Response | StreamingHttpResponse:
-    """202 while it is being made, and then its zip file. With `Accept: application/json`, its manifest instead."""
+    """The export's zip file, or 202 while it is being made. With `Accept: application/json`, its details."""
     export = exports.find(call.actor, export_id)
     if export.status in (Export.Status.QUEUED, Export.Status.RUNNING):
         return Response(_serialize(call, export), status=202, headers={"Retry-After": "1"})

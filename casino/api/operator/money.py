@@ -16,13 +16,13 @@ from wallet.models import Transfer
 
 
 class Payment(ReasonOptional):
-    """The player sees the `reason` on their statement."""
+    """A deposit or a withdrawal. The player sees the `reason` on their statement."""
 
     amount: Amount
 
 
 class Adjustment(ReasonRequired):
-    """`amount` is signed. The player sees the `reason` on their statement."""
+    """A correction by a signed `amount`. The player sees the `reason` on their statement."""
 
     amount: Annotated[int, Field(ge=-MAX_TRANSFER, le=MAX_TRANSFER)]
     hand: Id | None = None

@@ -22,7 +22,7 @@ from wallet.models import Account
 
 
 class NewPlayer(ReasonOptional):
-    """`username` is shown at tables. `external_id` is your own id: unique, and never shown to players."""
+    """A new player. `username` is shown at tables; `external_id` is your own unique id, which players never see."""
 
     username: Line
     date_of_birth: Day
@@ -47,7 +47,7 @@ class PlayersQuery(CursorQuery):
 
 
 class IssuedToken(TypedDict):
-    """`launch_url` opens the web client, logged in. Its `code` works once, within ten minutes."""
+    """A new token. `launch_url` opens the web client, logged in. Its `code` works once, within ten minutes."""
 
     token: str
     expires_at: datetime

@@ -36,7 +36,7 @@ class ListQuery(ReportQuery):
 
 
 class Report(TypedDict, Generic[RowT]):
-    """A report comes whole, so `next` is null."""
+    """A report's rows. It is never split into pages, so `next` is null."""
 
     since: datetime | None
     until: datetime | None

@@ -31,7 +31,7 @@ class BetLimits(Document):
 
 
 class ClockChanges(Document):
-    """In seconds. What is left out stays."""
+    """Changes to a table's clocks, in seconds. A clock that is left out keeps its value."""
 
     betting: Seconds | None = None
     last_call: Seconds | None = None
@@ -45,8 +45,9 @@ LimitsByBet = Annotated[dict[Id, BetLimits | None], Field(max_length=MAX_BETS)]
 
 
 class TableChanges(ReasonOptional):
-    """What is left out stays, also within `limits` and `clocks`. Null lifts `max_payout`, or withdraws a side bet.
+    """Changes to a table. A field that is left out keeps its value, also within `limits` and `clocks`.
 
+    Null lifts `max_payout`, or withdraws a side bet.
     `override_reason` opens a table on a rule set that is unsolved or favours the player.
     """
 
@@ -69,7 +70,7 @@ class TableChanges(ReasonOptional):
 
 
 class NewTable(TableChanges):
-    """A side bet is offered if it has limits. A live table has 5 seats by default, and a card room 7."""
+    """A new table. It offers the side bets that have limits, and by default 5 seats, or 7 in a card room."""
 
     slug: Slug
     name: Name
@@ -80,11 +81,11 @@ class NewTable(TableChanges):
 
 
 class NewRuleSet(RuleSetChanges, ReasonOptional):
-    """Lines that are left out are inherited from `based_on`, and null removes one."""
+    """A new rule set. Lines that are left out are inherited from `based_on`, and null removes one."""
 
 
 class TableRotation(TableFairness):
-    """`revealed` is null while a round has a bet. The seed is then revealed when that round ends."""
+    """A table's seeds after a rotation. While a round has a bet, `revealed` is null and the reveal waits."""
 
     revealed: RevealedSeed | None
 

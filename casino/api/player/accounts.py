@@ -25,7 +25,7 @@ class Registration(Document):
 
 
 class Credentials(Document):
-    """Either `username` and `password`, or the `code` of a launch URL."""
+    """A login: either `username` and `password`, or the `code` of a launch URL."""
 
     username: Line | None = None
     password: Password | None = None
@@ -43,7 +43,7 @@ class LoggedOut(TypedDict):
 
 
 class PlaySession(TypedDict):
-    """For a reality check: the time since this token was issued, and returns less stakes in that time."""
+    """The time played since this token was issued, and the net result in that time, for a reality check."""
 
     started_at: datetime
     expires_at: datetime
@@ -57,7 +57,7 @@ class SeatLocation(TypedDict):
 
 
 class Me(Player):
-    """The player's fields are also under `player`, as in the answer to a login."""
+    """The logged-in player. Their fields are also under `player`, as in the answer to a login."""
 
     player: Player
     session: PlaySession

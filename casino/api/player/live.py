@@ -14,13 +14,13 @@ SeatNumber = Annotated[int, Field(ge=1, le=MAX_SEATS)]
 
 
 class SeatRequest(Document):
-    """Without a `seat`, you get the lowest free one."""
+    """A request for a seat. Without a `seat`, you get the lowest free one."""
 
     seat: SeatNumber | None = None
 
 
 class ExtraSpotBet(Document):
-    """Played blind, so `bets` includes the raise."""
+    """A bet on an extra spot. It is played blind, so `bets` includes the raise."""
 
     seat: SeatNumber
     bets: Bets

@@ -19,7 +19,7 @@ _FILE = ("application/zip", "application/octet-stream")
 
 
 class ExportRequest(Document):
-    """What to export. `since` and `until` are days or RFC 3339 times. `player` is an id, a username or an external id."""
+    """What to export. `since` and `until` are days or RFC 3339 times; `player` is an id, username or external id."""
 
     format: Literal["jsonl", "csv"] = "jsonl"
     since: Line | None = None

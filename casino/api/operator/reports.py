@@ -25,9 +25,7 @@ class ReportQuery(Query):
     until: Moment | None = None
     player: PlayerFilter | None = None
     format: Literal["json", "csv"] | None = None
-
-
-class SumsQuery(ReportQuery):
+    # A list of single wins or adjustments is the same either way.
     by: Literal["period", "day"] = "period"
 
 
@@ -46,19 +44,19 @@ class Report(TypedDict, Generic[RowT]):
 
 
 @route("GET", "/operator/reports/games", "read", other_media=_CSV)
-def report_games(call: Call, query: SumsQuery) -> Report[reports.GamesRow] | HttpResponse:
+def report_games(call: Call, query: ReportQuery) -> Report[reports.GamesRow] | HttpResponse:
     """Hands, wagers, returns, voids, rake and money in open hands, for each game and paytable."""
     return _answer(call, query, reports.games, reports.GamesRow, by_day=query.by == "day")
 
 
 @route("GET", "/operator/reports/liability", "read", other_media=_CSV)
-def report_liability(call: Call, query: SumsQuery) -> Report[reports.LiabilityRow] | HttpResponse:
+def report_liability(call: Call, query: ReportQuery) -> Report[reports.LiabilityRow] | HttpResponse:
     """What players' balances came to at each end of the period, and what moved them."""
     return _answer(call, query, reports.liability, reports.LiabilityRow, by_day=query.by == "day")
 
 
 @route("GET", "/operator/reports/rtp", "read", other_media=_CSV)
-def report_rtp(call: Call, query: SumsQuery) -> Report[reports.RtpRow] | HttpResponse:
+def report_rtp(call: Call, query: ReportQuery) -> Report[reports.RtpRow] | HttpResponse:
     """Actual against exact return to player, with the band that luck explains."""
     return _answer(call, query, reports.rtp, reports.RtpRow, by_day=query.by == "day")
 

@@ -160,3 +160,12 @@ def test_every_route_asks_for_the_right_credential(casino, scene):
     for route in ROUTES:
         if route.path.startswith("/operator") and route.method == "GET":
             assert send(route, compliance).status_code in (200, 404), route.path
+
+
+@pytest.mark.parametrize(
+    "media_type", ["application/x-www-form-urlencoded", "multipart/form-data", "text/html"]
+)
+def test_json_is_read_and_answered_whatever_the_headers_say(casino, media_type):
+    headers = {"Content-Type": media_type, "Accept": media_type}
+    limits = casino.player().put("/limits?format=xml", {"loss": {"day": 500}}, headers=headers)
+    assert limits["loss"]["day"] == 500

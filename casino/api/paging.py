@@ -28,10 +28,16 @@ class AfterQuery(Query):
     limit: PageSize = 200
 
 
-def next_url(call: Call, keys: Sequence[object], limit: int, parameter: str = "cursor") -> str | None:
-    """`keys` are those of up to `limit` + 1 items; the extra one shows that there is more."""
+def next_url(
+    call: Call, keys: Sequence[object], limit: int, parameter: str = "cursor", **also: str
+) -> str | None:
+    """Return the address of the next page, with any parameters in `also`.
+
+    `keys` are those of up to `limit` + 1 items; the extra one shows that there is more.
+    """
     if len(keys) <= limit:
         return None
     query = call.request.GET.copy()
-    query[parameter] = str(keys[limit - 1])
+    for name, value in {parameter: str(keys[limit - 1]), **also}.items():
+        query[name] = value
     return call.url(f"{call.request.path}?{query.urlencode()}")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 
@@ -14,6 +16,11 @@ class RememberedAnswer(models.Model):
         app_label = "api"
 
 
+def alert_kinds() -> list[tuple[str, Any]]:
+    """As a function, the choices stay out of the migrations."""
+    return Alert.Kind.choices
+
+
 class Alert(models.Model):
     """Something that staff must look into. It stays open until one of them acknowledges it."""
 
@@ -22,7 +29,7 @@ class Alert(models.Model):
         DAMAGE = "damage", "Out of order"
         RTP = "rtp", "Return to player"
 
-    kind = models.CharField(max_length=16, choices=Kind)
+    kind = models.CharField(max_length=16, choices=alert_kinds)
     subject = models.CharField(max_length=255, help_text="The row or the bet that it is about.")
     detail = models.TextField()
     raised_at = models.DateTimeField()

@@ -28,6 +28,7 @@ def load(hands, *, rounds=None, players=None, days=60, ago=0, seed=0):
     `rounds` of them are at one live table: a tenth by default, and at most 10,000. A tenth as many again are
     in a card room, and the rest are solo hands of all three games. It can be called again to add more.
     """
+    from casino.compliance import daily
     from casino.journal import sequencer
     from tests.support.bulk_play import History
 
@@ -39,6 +40,7 @@ def load(hands, *, rounds=None, players=None, days=60, ago=0, seed=0):
     )
     history.play(hands, rounds)
     sequencer.drain()
+    daily.update()
     history.rows.analyze()
     return Loaded(history.players, history.players[0], history.floor.table.config.slug, hands, rounds)
 

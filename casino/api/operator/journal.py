@@ -1,3 +1,6 @@
+from typing import Annotated
+
+from pydantic import Field
 from pydantic_core import to_json
 from rest_framework.response import Response
 from typing_extensions import TypeAliasType, TypedDict
@@ -5,12 +8,16 @@ from typing_extensions import TypeAliasType, TypedDict
 from casino.api.paging import AfterQuery, Page, next_url
 from casino.api.routes import Call, route
 from casino.compliance.export import signing
-from casino.journal import sequencer
+from casino.journal import chain, forks, sequencer
 from casino.journal.models import JournalRecord
 from casino.journal.records import AnyRecord
 
 # Named, for the schema.
 JournalLine = TypeAliasType("JournalLine", AnyRecord)
+
+
+class JournalQuery(AfterQuery):
+    hash: Annotated[str, Field(pattern="^[0-9a-f]{64}$", description="That of record `after`.")] | None = None
 
 
 class PublicKey(TypedDict):
@@ -19,12 +26,17 @@ class PublicKey(TypedDict):
 
 
 @route("GET", "/operator/journal", "read")
-def list_journal(call: Call, query: AfterQuery) -> Page[JournalLine] | Response:
-    """The compliance log after a position, without gaps. It has all that was committed before the request."""
+def list_journal(call: Call, query: JournalQuery) -> Page[JournalLine] | Response:
+    """The compliance log after a position, without gaps. It has all that was committed before the request.
+
+    It answers 409 `history_forked` if `after` is past the end, or if that record has another `hash`.
+    """
     sequencer.drain()
+    forks.check_journal(query.after, query.hash)
     records = JournalRecord.objects.filter(position__gt=query.after).order_by("position")
     found = list(records.values_list("position", "line")[: query.limit + 1])
-    following = next_url(call, [position for position, _ in found], query.limit, "after")
+    last_hash = chain.stated_hash(found[: query.limit][-1][1].encode()) if found else ""
+    following = next_url(call, [position for position, _ in found], query.limit, "after", hash=last_hash)
     # The lines go out as they are stored, so that a reader can check their hashes.
     results = ",".join(line for _, line in found[: query.limit]).encode()
     return Response(b'{"results":[%b],"next":%b}' % (results, to_json(following)))

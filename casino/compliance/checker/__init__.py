@@ -97,13 +97,18 @@ class Checker:
 def parse(line: bytes) -> Record:
     """Return the record in a journal line, or raise `Fault`."""
     require(chain.is_intact(line), "The line does not match its own hash: it was changed.")
-    try:
-        record = _adapter().validate_json(line)
-        if to_json(from_json(line)) != line:
-            json.loads(line, object_pairs_hook=_refuse_repeats)
-    except (ValueError, RecursionError) as error:
-        raise _as_fault(error) from None
+    record = read_record(line)
+    if to_json(from_json(line)) != line:
+        json.loads(line, object_pairs_hook=_refuse_repeats, parse_int=str)
     return record
+
+
+def read_record(text: str | bytes) -> Record:
+    """Return the record in some JSON, whatever its hash, or raise `Fault`."""
+    try:
+        return _adapter().validate_json(text)
+    except ValidationError as error:
+        raise _as_fault(error) from None
 
 
 @cache

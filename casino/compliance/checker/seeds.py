@@ -48,6 +48,7 @@ class Seeds:
         self.owners = state.map("seed_owners", Owner)
         # Decks stay out of the state, which may be stored.
         self.deck = lru_cache(_DECKS_IN_MEMORY)(self._deck)
+        self.lost = 0
         self._obligations = obligations
         self._find_seed = find_seed
         self._complete = complete
@@ -75,7 +76,11 @@ class Seeds:
             require(in_turn, "The seed was revealed out of turn: the one before is not revealed.")
             if self._complete or record.hands < seed.next_nonce:
                 expect("The number of hands that the seed dealt", record.hands, seed.next_nonce)
-        require(commitment(record.server_seed) == record.id, "The seed does not hash to its commitment.")
+        # A seed that could not be decrypted is retired without its value, and its hands stay unverified.
+        if record.server_seed:
+            require(commitment(record.server_seed) == record.id, "The seed does not hash to its commitment.")
+        else:
+            self.lost += 1
 
     def deal(self, record: EventRecord, deal: HandDealt) -> None:
         source = deal.fairness

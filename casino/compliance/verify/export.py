@@ -32,6 +32,7 @@ class Report:
 
     manifest: Manifest
     hands: dict[str, int]
+    lost_seeds: int
     other_files: list[str]
 
 
@@ -70,11 +71,13 @@ def verify_export(
                 "earlier", "Only an export without filters can show that it extends an earlier one."
             )
         state = State(stack.enter_context(closing(TemporaryStore())))
-        hands = _Verifier(source, manifest, earlier, state).run(progress)
+        verifier = _Verifier(source, manifest, earlier, state)
+        hands = verifier.run(progress)
         # A change of key is accepted only from someone who names the new one.
         if earlier and earlier.public_key != manifest.public_key and public_key is None:
             raise Fault(f"{FILE_NAME} is signed with another key than the earlier manifest.")
-        return Report(manifest, hands, sorted(source.names - {FILE_NAME, *manifest.files}))
+        other_files = sorted(source.names - {FILE_NAME, *manifest.files})
+        return Report(manifest, hands, verifier.checker.seeds.lost, other_files)
 
 
 class _Verifier:

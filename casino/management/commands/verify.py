@@ -112,6 +112,8 @@ def _open(report: Report, key: str | None) -> Iterator[str]:
         yield f"The signer. Anyone could have made the key {manifest.public_key}; give --public-key."
     if count := report.hands.get("unrevealed"):
         yield f"{_counted(count, 'hand')} whose seed is not revealed yet. The payouts fit the cards as stated."
+    if report.lost_seeds:
+        yield f"{_counted(report.lost_seeds, 'seed')} that the casino says it lost, and so will never reveal."
     if count := report.hands.get("open"):
         yield f"{_counted(count, 'hand')} still open at the last position."
     if manifest.filters.given:

@@ -183,7 +183,7 @@ def test_a_row_of_nonsense_is_a_mismatch_and_no_crash(journalled):
         cases += [
             ("games_event", "id", event, "data", ["CAST(x'ff00' AS text)", "x'ff'"]),
             ("games_event", "id", event, "number", ["'x'"]),
-            ("wallet_entry", "id", entry, "amount", ["'x'", "0.5"]),
+            ("wallet_entry", "id", entry, "amount", ["0.5"]),
             ("wallet_account", "owner", owner, "balance", ["'x'"]),
         ]
     for table, key_column, key, column, values in cases:

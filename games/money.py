@@ -1,5 +1,6 @@
 """What each event means for the wallet."""
 
+from games.affordability import naming_largest_ante
 from games.engine.hand_state import DecisionMade, Hand, HandDealt, HandSettled, HandVoided
 from games.engine.table_state import BankPosted, BankReleased, BetPlaced, BetWithdrawn, Event, OfferChanged
 from games.projections import bank_purpose, stream_of
@@ -39,13 +40,14 @@ def follow(books: Books, stream: Stream, event: Event) -> None:
                 hand=event.hand,
             )
         case BetPlaced():
-            books.hold(
-                event.player,
-                stream.id,
-                currency=stream.table.config.currency,
-                amount=sum(stake.held for stake in event.stakes),
-                exposure=sum(stake.exposure for stake in event.stakes),
-            )
+            with naming_largest_ante(books, stream.id, stream.table.terms, event.stakes):
+                books.hold(
+                    event.player,
+                    stream.id,
+                    currency=stream.table.config.currency,
+                    amount=sum(stake.held for stake in event.stakes),
+                    exposure=sum(stake.exposure for stake in event.stakes),
+                )
         case BetWithdrawn():
             books.release(event.player, stream.id)
         case OfferChanged() if event.offer:

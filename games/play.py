@@ -13,6 +13,7 @@ from fairness.errors import SeedInUse
 from fairness.models import Reveal
 from fairness.shuffle import SCHEME
 from games import batches, clock, rulesets, store, tables, timekeeping
+from games.affordability import naming_largest_ante
 from games.engine import hand as hands
 from games.engine import table as table_rules
 from games.engine.cards import Card
@@ -66,7 +67,8 @@ def deal(
             stakes=[stake],
             max_payout=config.max_payout,
         )
-        turn.apply([dealt])
+        with naming_largest_ante(turn.books, turn.stream.id, config, [stake]):
+            turn.apply([dealt])
         turn.save()
         return turn.seen_by(player)
 

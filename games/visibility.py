@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fairness import seeds
+from fairness.errors import WrongKey
 from games import rulesets, timekeeping
 from games.engine.cards import Card, Deck, seat_cards
-from games.engine.hand import offered_actions
+from games.engine.hand import action_costs
 from games.engine.hand_state import Hand
 from games.engine.rules import Action
 from games.projections import seed_owner
@@ -14,14 +15,24 @@ from wallet.purse import read_purse
 
 
 @dataclass(frozen=True)
+class UnaffordableRaise:
+    """A raise that is not on offer, because it needs more than the player has available."""
+
+    action: Action
+    needed: int
+    available: int
+
+
+@dataclass(frozen=True)
 class SeenHand:
-    """`hand` is public. `hole` and `actions` belong to the viewer's own spot; staff and spectators have none."""
+    """`hand` is public. The fields from `hole` on are of the viewer's own spot; staff and spectators have none."""
 
     hand: Hand
     viewer: str | None
     server_seed: str | None
     hole: tuple[Card, Card] | None = None
     actions: Sequence[Action] = ()
+    unaffordable: Sequence[UnaffordableRaise] = ()
 
 
 def see(
@@ -35,8 +46,17 @@ def see(
     spot = hand.own_spot(viewer)
     if spot is None or hand.status == "settled":
         return SeenHand(hand, viewer, server_seed)
-    actions = offered_actions(rulesets.get(hand.deal.ruleset), hand, spot, available(spot.player))
-    return SeenHand(hand, viewer, server_seed, seat_cards(deck(), spot.seat), actions)
+    costs, funds = action_costs(rulesets.get(hand.deal.ruleset), hand, spot), available(spot.player)
+    actions = [action for action, cost in costs.items() if cost <= funds]
+    unaffordable = [UnaffordableRaise(action, cost, funds) for action, cost in costs.items() if cost > funds]
+    try:
+        hole = seat_cards(deck(), spot.seat)
+    except WrongKey:
+        if hand.status != "void":
+            raise
+        # A hand is voided when its seed is lost, and must still be listed.
+        return SeenHand(hand, viewer, server_seed)
+    return SeenHand(hand, viewer, server_seed, hole, actions, unaffordable)
 
 
 def see_stored(hands: Sequence[Hand], viewer: str | None) -> list[SeenHand]:

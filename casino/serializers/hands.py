@@ -13,7 +13,7 @@ from games.engine.hand_state import Decision, Hand, HandStatus, HoleCards, Spot
 from games.engine.reasons import Reason, reasons_for
 from games.engine.rules import Action, StreetName
 from games.engine.settlement import Result
-from games.visibility import SeenHand
+from games.visibility import SeenHand, UnaffordableRaise
 
 
 class HandSeat(TypedDict):
@@ -30,6 +30,7 @@ class HandSeat(TypedDict):
     shown: HoleCards
     bets: dict[str, int]
     actions: Sequence[Action]
+    unaffordable: Sequence[UnaffordableRaise]
     decisions: Sequence[Decision]
     result: Result | None
     reasons: dict[str, Reason] | None
@@ -134,6 +135,7 @@ def _seat(
         shown=spot.cards,
         bets=spot.bets,
         actions=seen.actions if is_own else (),
+        unaffordable=seen.unaffordable if is_own else (),
         decisions=spot.decisions,
         result=spot.result,
         reasons=reasons,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import NotRequired
+from typing import NotRequired, cast
 
 from typing_extensions import TypedDict
 
@@ -11,13 +11,17 @@ from casino.serializers.hands import HandDetails, serialize_stored_hands
 from fairness import seeds
 from fairness.seeds import Seeds
 from games import timekeeping
+from games.affordability import why_offer_is_skipped, without_holds
 from games.engine.documents import rake_lines
 from games.engine.hand_state import Spot
 from games.engine.stakes import Limit, Stake
 from games.engine.table import terms_token
 from games.engine.table_config import Clocks, Mode, TableStatus
 from games.engine.table_state import Phase, Seat, Table
+from games.engine.upkeep import MAX_ROUNDS_SAT_OUT
+from games.projections import table_stream
 from games.store import Stream
+from wallet.purse import read_purse
 
 
 class TableExtraSpot(TypedDict):
@@ -25,8 +29,25 @@ class TableExtraSpot(TypedDict):
     bets: dict[str, int]
 
 
+class SkippedOffer(TypedDict):
+    """The `code` and values of the refusal that the offer would meet if it were made again."""
+
+    code: str
+    needed: NotRequired[int]
+    available: NotRequired[int]
+    kind: NotRequired[str]
+    period: NotRequired[str]
+    limit: NotRequired[int]
+    resets_at: NotRequired[datetime | None]
+    minimum: NotRequired[int]
+
+
 class TableSeat(TypedDict):
-    """`bets` is what the seat has on the felt, or null. `offer` is its standing offer to bank, in cents."""
+    """`bets` is what the seat has on the felt, or null. `offer` is its standing offer to bank, in cents.
+
+    Only your own seat has the fields from `rounds_left` on. You keep it if you sit out that many more rounds, and
+    lose it at `idle_until` if nobody bets. `offer_skipped` is null unless the button is passing your offer by.
+    """
 
     seat: int
     player: str
@@ -34,6 +55,9 @@ class TableSeat(TypedDict):
     bets: dict[str, int] | None
     offer: NotRequired[int | None]
     extra_spots: NotRequired[list[TableExtraSpot]]
+    rounds_left: NotRequired[int]
+    idle_until: NotRequired[datetime | None]
+    offer_skipped: NotRequired[SkippedOffer | None]
 
 
 class TableFairness(TypedDict):
@@ -167,4 +191,21 @@ def _seat(
     if banked:
         data["offer"] = seat.offer.amount if seat.offer else None
         data["extra_spots"] = [TableExtraSpot(seat=spot.seat, bets=spot.bets) for spot in spots if spot.blind]
+    if seat.player == viewer:
+        data["rounds_left"] = MAX_ROUNDS_SAT_OUT - 1 - seat.rounds_sat_out
+        data["idle_until"] = table.idle_until(seat) if table.phase == "waiting" else None
+        if banked:
+            data["offer_skipped"] = _skipped_offer(table, seat)
     return data
+
+
+def _skipped_offer(table: Table, seat: Seat) -> SkippedOffer | None:
+    if seat.offer is None or table.terms.min_bank is None or table.holds_button(seat):
+        return None
+    # The button moves between rounds, when nothing is held for a bet here.
+    purse = without_holds(read_purse(seat.player, timekeeping.now()), [table_stream(table.config.slug)])
+    refusal = why_offer_is_skipped(purse, table.terms.min_bank, seat.offer)
+    if refusal is None:
+        return None
+    values = {name: value for name, value in refusal.values.items() if name in SkippedOffer.__annotations__}
+    return cast(SkippedOffer, {"code": refusal.code, **values})

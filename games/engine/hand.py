@@ -83,16 +83,12 @@ def waiting_on(rules: RuleSet, hand: Hand) -> list[Spot]:
     return [spot for spot in hand.spots if _must_decide(spot, street)]
 
 
-def offered_actions(rules: RuleSet, hand: Hand, spot: Spot, available: int) -> list[Action]:
-    """What the spot can do now, given what its player has beyond their holds."""
+def action_costs(rules: RuleSet, hand: Hand, spot: Spot) -> dict[Action, int]:
+    """Return each action that the spot may choose now, with what it would add to the player's hold."""
     if spot not in waiting_on(rules, hand):
-        return []
+        return {}
     street = rules.street(hand.street)
-    return [
-        action
-        for action in street.actions
-        if decision_for(rules, spot, street, action).held - spot.held <= available
-    ]
+    return {action: decision_for(rules, spot, street, action).held - spot.held for action in street.actions}
 
 
 def act(

@@ -19,6 +19,9 @@ def test_the_examples_run_from_an_allowed_origin(page, server, console):
     program = program.replace("http://127.0.0.1:8000", server.url)
     # `evaluate` has no time limit of its own.
     give_up = "new Promise((_, fail) => setTimeout(() => fail(new Error('The examples hang')), 120_000))"
+    # A proxy's error ends an EventSource for good, so the first stream gets one.
+    console.allow("status of 502")
+    page.route(re.compile(r"/events\?after="), lambda route: route.fulfill(status=502), times=1)
     page.goto(f"http://localhost:{server.port}/healthz")
 
     ran = page.evaluate(f"Promise.race([(async () => {{ {program}\n{RESULTS} }})(), {give_up}])")

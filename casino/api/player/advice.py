@@ -5,9 +5,10 @@ from typing_extensions import TypedDict
 from casino.api.routes import Call, route
 from casino.core.errors import Forbidden
 from games import queries, rulesets, tables
-from games.engine.errors import IllegalAction, NotSeated
+from games.engine.errors import HandOpen, IllegalAction, NotSeated
 from games.engine.hand import require_open
-from games.engine.rules import Action, StreetName
+from games.engine.hand_state import Hand
+from games.engine.rules import BOARD_SIZE, Action, StreetName
 from games.visibility import see_stored
 
 
@@ -23,16 +24,27 @@ class Advice(TypedDict):
     expected: dict[Action, float]
 
 
+class ReviewedDecision(TypedDict):
+    """`cost` is what `action` loses on average against `best`, in Antes. `expected` is as in advice."""
+
+    street: StreetName
+    action: Action
+    best: Action
+    cost: float
+    expected: dict[Action, float]
+
+
+class Review(TypedDict):
+    decisions: list[ReviewedDecision]
+
+
 @route("GET", "/hands/{hand_id}/advice", "player")
 def get_advice(call: Call, hand_id: str) -> Advice:
     """The best move, from your own cards and the board alone. A table can turn this off."""
     # Imported here so that a process that is never asked for advice never loads numpy.
     from games.analysis.advice import advise, raises_among
 
-    hand = queries.hand_for(call.player, hand_id)
-    table = tables.config_of(hand.deal.table)
-    if table is None or not table.advice:
-        raise Forbidden("This table gives no advice.")
+    hand = _hand_with_advice(call, hand_id)
     require_open(hand)
     if call.player not in hand.players:
         raise NotSeated("You were not dealt in to this hand.")
@@ -49,3 +61,47 @@ def get_advice(call: Call, hand_id: str) -> Advice:
         openings=None if hand.board else rulesets.first_decisions(rules),
     )
     return Advice(street=advice.street, action=advice.action, actions=seen.actions, expected=advice.expected)
+
+
+@route("GET", "/hands/{hand_id}/review", "player")
+def get_review(call: Call, hand_id: str) -> Review:
+    """What each of your decisions in a settled hand cost against the best one. A table can turn this off.
+
+    Each is judged on the cards that you could see then, against every legal action, affordable or not.
+    A void hand has none.
+    """
+    from games.analysis.advice import advise, raises_before
+
+    hand = _hand_with_advice(call, hand_id)
+    if hand.status == "open":
+        raise HandOpen("A hand can be reviewed once it is settled.")
+    if (spot := hand.own_spot(call.player)) is None:
+        raise NotSeated("You made no decisions in this hand.")
+    rules, hole = rulesets.get(hand.deal.ruleset), [card for card in spot.cards if card]
+    decisions = spot.decisions if hand.status == "settled" else ()
+    reviewed = []
+    for index, decision in enumerate(decisions):
+        board = hand.board[: BOARD_SIZE[decision.street]]
+        earlier = [made.action for made in decisions[:index]]
+        raises = raises_before(rules, rules.street(decision.street), earlier)
+        advice = advise(
+            rules, hole, board, raises, openings=None if board else rulesets.first_decisions(rules)
+        )
+        reviewed.append(
+            ReviewedDecision(
+                street=decision.street,
+                action=decision.action,
+                best=advice.action,
+                cost=advice.expected[advice.action] - advice.expected[decision.action],
+                expected=advice.expected,
+            )
+        )
+    return Review(decisions=reviewed)
+
+
+def _hand_with_advice(call: Call, hand_id: str) -> Hand:
+    hand = queries.hand_for(call.player, hand_id)
+    table = tables.config_of(hand.deal.table)
+    if table is None or not table.advice:
+        raise Forbidden("This table gives no advice.")
+    return hand

@@ -33,7 +33,8 @@ class Solo:
 
     @property
     def offered(self):
-        return hands.offered_actions(self.dealing.rules, self.hand, self.hand.spots[0], self.available)
+        costs = hands.action_costs(self.dealing.rules, self.hand, self.hand.spots[0])
+        return [action for action, cost in costs.items() if cost <= self.available]
 
 
 def test_a_player_with_nothing_beyond_the_hold_checks_to_the_river_and_can_bet_1x():

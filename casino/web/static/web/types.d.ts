@@ -128,6 +128,7 @@ interface Table {
   limits: Record<string, { min: number; max: number }>;
   max_payout: number | null;
   max_payout_covers?: "main" | "all";
+  out_of_order?: boolean;
   advice: boolean;
   terms: string;
   rake?: { from: number; rake: number }[];

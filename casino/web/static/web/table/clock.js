@@ -15,7 +15,8 @@ export const secondsUntil = (/** @type {string} */ time) =>
 const secondsLeft = (/** @type {LiveTable} */ { deadline, phase }) =>
   deadline && phase !== "drawing" ? secondsUntil(deadline) : null;
 
-function phaseName(/** @type {LiveTable} */ { phase, status, bank, hand }) {
+function phaseName(/** @type {LiveTable} */ { phase, status, bank, hand, out_of_order: broken }) {
+  if (broken) return t("outOfOrder");
   if (phase === "playing") return streetName(hand?.street ?? "preflop");
   if (phase === "waiting" && status === "closed") return t("phase.closed");
   return phase === "waiting" && bank === null ? t("phase.noBank") : t(`phase.${phase}`);

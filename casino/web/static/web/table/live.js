@@ -38,6 +38,7 @@ const stakeIn = (/** @type {LiveTable} */ table) =>
 
 /** Why the player can neither bet, decide nor sit just now, if so. */
 function reasonToWait(/** @type {LiveTable} */ table) {
+  if (table.out_of_order) return t("wait.outOfOrder");
   const spot = table.phase === "playing" && ownSeat(table.hand);
   if (spot) return t(hasFolded(spot) ? "wait.folded" : "wait.nothingToDecide");
   if (table.status === "closed") return t("wait.closed");

@@ -25,9 +25,14 @@ export function timeOutNotice(/** @type {Hand | null} */ hand) {
 }
 
 /** @type {(table: LiveTable, seat: TableSeat) => string | false} */
-function seatWarning({ phase }, { bets, rounds_left: roundsLeft, idle_until: idleUntil }) {
+function seatWarning({ phase }, seat) {
+  const { rounds_left: roundsLeft, idle_until: idleUntil } = seat;
+  // An offer that waits its turn for the button keeps the seat, as a bet does.
+  const takesPart = seat.bets || (seat.offer && !seat.offer_skipped);
   if (idleUntil && secondsUntil(idleUntil) <= IDLE_WARNING_SECONDS) return t("seat.idleSoon");
-  return roundsLeft === 0 && !bets && t(phase === "waiting" || phase === "betting" ? "seat.betNow" : "seat.betNext");
+  return (
+    roundsLeft === 0 && !takesPart && t(phase === "waiting" || phase === "betting" ? "seat.betNow" : "seat.betNext")
+  );
 }
 
 /** @type {(table: LiveTable, seat: TableSeat) => string | null} */

@@ -9,7 +9,7 @@ import { t } from "../text/rules.js";
 import { labelOf, qualifierText } from "./rules.js";
 
 /** @type {(rules: RuleSet, bet: Bet) => HTMLElement} */
-function paytable(rules, bet) {
+export function paytable(rules, bet) {
   const isSide = bet.kind === "side";
   const otherwise = bet.pays ? oddsText(bet.pays) : t(isSide ? "paytable.loses" : "paytable.pushes");
   const edge = rules.figures?.side_bets[bet.name];
@@ -41,6 +41,7 @@ function howToPlay(/** @type {RuleSet} */ rules) {
     h("ol", streets),
     h("p", `${qualifierText(rules)}. `, unqualified.length > 0 && t("how.otherwise", { outcomes: allOf(unqualified) })),
     rules.figures && h("p", t("how.edge", { edge: percent(rules.figures.house_edge, 3) })),
+    h("p", h("a", { href: `#/learn/${rules.slug}` }, t("how.learn"))),
   );
 }
 

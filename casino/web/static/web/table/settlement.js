@@ -20,7 +20,7 @@ function bestFive(name, made) {
 }
 
 /** @type {(rules: RuleSet, seat: HandSeat) => HTMLElement | null} */
-function spotSettlement(rules, spot) {
+export function spotSettlement(rules, spot) {
   const { seat, blind, result, reasons } = spot;
   if (!result) return null;
   const rows = rules.bets

@@ -95,6 +95,7 @@ export async function soloTable({ show, signal }, table, me) {
 
   /** Why no hand can be dealt here just now, if so. */
   function reasonToWait() {
+    if (table.out_of_order) return t("wait.outOfOrder");
     if (table.status === "closed" || table.mode !== "solo") return t("closedToSolo");
     const link = openElsewhere && h("a", { href: `#/table/${openElsewhere.table}` }, t("finishItFirst"));
     return link ? [t("openElsewhere"), " ", link] : reasonNotToBet();

@@ -60,6 +60,7 @@ export const t = catalogue({
     "code.unavailable": "The casino is not available just now. Try again soon.",
     "code.unreachable": "The server cannot be reached. Try again.",
     "code.server_error": "Something went wrong at the casino. Try again.",
+    "code.out_of_order": "This is out of order. The casino has to repair it first.",
   },
   es: {
     "limit.loss": "límite de pérdidas de {period}",
@@ -120,6 +121,7 @@ export const t = catalogue({
     "code.unavailable": "El casino no está disponible ahora. Vuelve a probar pronto.",
     "code.unreachable": "No se puede conectar con el servidor. Vuelve a probar.",
     "code.server_error": "Algo ha fallado en el casino. Vuelve a probar.",
+    "code.out_of_order": "Esto está fuera de servicio. El casino debe repararlo primero.",
   },
   de: {
     "limit.loss": "Verlustlimit für {period}",
@@ -182,5 +184,6 @@ export const t = catalogue({
     "code.unavailable": "Das Casino ist gerade nicht verfügbar. Versuche es gleich noch einmal.",
     "code.unreachable": "Der Server ist nicht erreichbar. Versuche es erneut.",
     "code.server_error": "Beim Casino ist etwas schiefgegangen. Versuche es erneut.",
+    "code.out_of_order": "Das ist außer Betrieb. Das Casino muss es erst reparieren.",
   },
 });

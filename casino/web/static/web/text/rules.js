@@ -41,6 +41,7 @@ export const t = catalogue({
     "judge.bad_beat": "On the losing hand, yours or the dealer's.",
     "onFold.play": "It plays even if you fold.",
     "onFold.lose": "It loses if you fold.",
+    "how.learn": "Learn this game",
   },
   es: {
     "qualifier.none": "El crupier siempre juega",
@@ -80,6 +81,7 @@ export const t = catalogue({
     "judge.bad_beat": "Con la mano perdedora, la tuya o la del crupier.",
     "onFold.play": "Juega aunque te retires.",
     "onFold.lose": "Pierde si te retiras.",
+    "how.learn": "Aprende este juego",
   },
   de: {
     "qualifier.none": "Der Dealer spielt immer",
@@ -119,5 +121,6 @@ export const t = catalogue({
     "judge.bad_beat": "Für die unterlegene Hand, deine oder die des Dealers.",
     "onFold.play": "Gilt auch, wenn du aussteigst.",
     "onFold.lose": "Verliert, wenn du aussteigst.",
+    "how.learn": "Dieses Spiel lernen",
   },
 });

@@ -80,6 +80,8 @@ export const t = catalogue({
     options: "Options",
     "option.sound": "Sound for your turn and its last seconds",
     "option.coach": "Coach: after a hand, what each decision cost",
+    outOfOrder: "Out of order",
+    "wait.outOfOrder": "This table is out of order. Try another one.",
   },
   es: {
     table: "Mesa",
@@ -158,6 +160,8 @@ export const t = catalogue({
     options: "Opciones",
     "option.sound": "Sonido en tu turno y en sus últimos segundos",
     "option.coach": "Entrenador: tras la mano, cuánto costó cada decisión",
+    outOfOrder: "Fuera de servicio",
+    "wait.outOfOrder": "Esta mesa está fuera de servicio. Prueba otra.",
   },
   de: {
     table: "Tisch",
@@ -236,5 +240,7 @@ export const t = catalogue({
     options: "Optionen",
     "option.sound": "Ton, wenn du dran bist, und in den letzten Sekunden",
     "option.coach": "Coach: nach der Hand, was jede Entscheidung gekostet hat",
+    outOfOrder: "Außer Betrieb",
+    "wait.outOfOrder": "Dieser Tisch ist außer Betrieb. Versuche einen anderen.",
   },
 });

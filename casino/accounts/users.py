@@ -68,7 +68,7 @@ def add_staff(user: User, *, by: Actor, reason: str = "") -> User:
 def add_player(user: User, *, date_of_birth: date, by: str) -> None:
     """Save a new player, with an empty account and committed seeds."""
     now = timekeeping.now()
-    _require_adult(date_of_birth, now.date())
+    require_adult(date_of_birth, now.date())
     user.date_of_birth = date_of_birth
     save_new(user)
     seeds.create(user.id, now)
@@ -132,7 +132,7 @@ def _start_session(user: User, method: str) -> tuple[User, str, datetime]:
     return user, *tokens.issue(user.id)
 
 
-def _require_adult(born: date, today: date) -> None:
+def require_adult(born: date, today: date) -> None:
     if born < EARLIEST_BIRTH:
         raise Invalid("date_of_birth", f"A date of birth is {EARLIEST_BIRTH} or later.")
     if (born.year + ADULT_AGE, born.month, born.day) > (today.year, today.month, today.day):

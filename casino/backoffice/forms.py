@@ -1,6 +1,7 @@
 """The base of every form that changes something, its fields, and the view that serves it."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -12,11 +13,12 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 
-from casino.accounts.actors import MAX_REASON_LENGTH, Actor, Right
-from casino.accounts.models import User
+from casino.accounts import users
+from casino.accounts.actors import MAX_REASON_LENGTH, Actor, Right, check_reason
+from casino.accounts.models import User, name_key
 from casino.backoffice import refusals
 from casino.core import idempotency
-from casino.core.errors import REFUSALS
+from casino.core.errors import REFUSALS, Invalid
 from casino.core.money import format_money, parse_money
 from wallet.cashier import MAX_TRANSFER
 from wallet.sql import new_id
@@ -53,9 +55,34 @@ class MoneyField(forms.CharField):
             raise forms.ValidationError(f"The amount must be from {lowest} to {highest}.")
 
 
+def validator(check: Callable[[Any], object]) -> Callable[[Any], None]:
+    """Make a field's validator of a check that raises `Invalid`, so that all mistakes are shown together."""
+
+    def validate(value: Any) -> None:
+        try:
+            check(value)
+        except Invalid as refusal:
+            raise forms.ValidationError(refusal.detail) from None
+
+    return validate
+
+
+def username_field() -> forms.CharField:
+    def check(username: str) -> None:
+        users.new_user(username, None)
+        if User.objects.filter(username_key=name_key(username)).exists():
+            raise Invalid("username", "This username is taken.")
+
+    return forms.CharField(validators=[validator(check)], widget=forms.TextInput({"maxlength": 64}))
+
+
 def reason_field(help_text: str = "Goes on the record of staff actions.", **options: Any) -> forms.CharField:
-    widget = forms.TextInput({"class": "vLargeTextField", "autocomplete": "off"})
-    return forms.CharField(max_length=MAX_REASON_LENGTH, widget=widget, help_text=help_text, **options)
+    widget = forms.TextInput(
+        {"class": "vLargeTextField", "autocomplete": "off", "maxlength": MAX_REASON_LENGTH}
+    )
+    return forms.CharField(
+        validators=[validator(check_reason)], widget=widget, help_text=help_text, **options
+    )
 
 
 @dataclass(frozen=True)
@@ -66,6 +93,13 @@ class Outcome:
     redirect_to: str | None = None
     secret: dict[str, str] | None = None
     level: int = messages.SUCCESS
+
+    @classmethod
+    def unless(cls, warning: str, message: str, **options: Any) -> "Outcome":
+        """A success, or a warning if `warning` is not empty."""
+        return cls(
+            f"{message} {warning}".strip(), level=messages.WARNING if warning else messages.SUCCESS, **options
+        )
 
 
 class ActionForm(forms.Form):
@@ -102,6 +136,10 @@ class ActionForm(forms.Form):
 
     def get_page_context(self) -> dict[str, Any]:
         return {}
+
+    def get_warning(self) -> str | None:
+        """Say what the form does not put right, or puts at risk. It is shown above the form."""
+        return None
 
     def clean(self) -> None:
         if any(field.name in self.errors for field in self.hidden_fields()):
@@ -161,7 +199,11 @@ def action_view(
     outcome = _save(form) if form.is_valid() else None
     if outcome is None:
         layout = AdminForm(form, form.get_fieldsets(), {})  # type: ignore[arg-type]
-        return render(request, form.page_template, context | {"layout": layout} | form.get_page_context())
+        return render(
+            request,
+            form.page_template,
+            context | {"layout": layout, "warning": form.get_warning()} | form.get_page_context(),
+        )
     if outcome.secret:
         return render(request, "backoffice/secret.html", context | {"outcome": outcome})
     messages.add_message(request, outcome.level, outcome.message)

@@ -115,12 +115,18 @@ class ChangePassword(ActionForm):
 
     reason = None
     old_password = password_field("Old password", "current-password")
-    password = password_field("New password", help_text=f"At least {passwords.MIN_LENGTH} characters.")
+    password = password_field(
+        "New password",
+        help_text=f"At least {passwords.MIN_LENGTH} characters.",
+        min_length=passwords.MIN_LENGTH,
+    )
     again = password_field("New password again")
 
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+
     def save(self) -> Outcome:
-        if self.cleaned_data["password"] != self.cleaned_data["again"]:
-            raise Invalid("again", "The two passwords differ.")
         user = staff_of(self.request)
         access.change_own_password(
             user, old=self.cleaned_data["old_password"], new=self.cleaned_data["password"]

@@ -8,6 +8,7 @@ from casino.backoffice.models import StaffMember
 from casino.backoffice.pages import (
     compliance,
     hands,
+    journal,
     ledger,
     players,
     records,
@@ -41,7 +42,7 @@ MENU: dict[str, dict[type[Model], type[ReadOnlyAdmin]]] = {
     "Compliance": {
         Alert: compliance.AlertAdmin,
         Export: compliance.ExportAdmin,
-        JournalRecord: compliance.JournalAdmin,
+        JournalRecord: journal.JournalAdmin,
         StaffAction: records.StaffActionAdmin,
     },
     "Access": {StaffMember: staff.StaffAdmin, ApiKey: staff.KeyAdmin},

@@ -196,7 +196,10 @@ class HistoryAdmin(ReadOnlyAdmin):
             return queryset, False
         for name, id_filter in self.id_filters.items():
             if found := search.FINDERS[name][1](term):
-                return id_filter.narrow(queryset, found), False
+                if request.GET.get(name) not in (None, "", found):
+                    break
+                narrowed = id_filter(request, {name: [found]}, self.model, self).queryset(request, queryset)
+                return narrowed, False
         return queryset.none(), False
 
 

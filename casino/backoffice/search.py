@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from casino.accounts.models import Role, User, name_key
+from casino.accounts.users import match_player
 from casino.backoffice.display import SHORT_ID_LENGTH, url
 from casino.core.errors import Invalid
 from fairness.models import Commitment
@@ -15,18 +15,16 @@ from games.models import HandSummary, TableSummary
 from wallet.models import Transfer
 
 
-def find_player(term: str) -> str | None:
-    known_as = Q(username_key=name_key(term)) | Q(id=term) | Q(external_id=term)
-    found = User.objects.filter(known_as, role=Role.PLAYER).values_list("id", "username_key")
-    # One player's external id may be another's username, which is what staff see.
-    return min(found, key=lambda user: user[1] != name_key(term), default=[None])[0]
-
-
-def _id_starting(model: Any, term: str) -> str | None:
+def id_starting(rows: QuerySet[Any], term: str, field: str = "pk") -> str | None:
+    """Return the whole id that starts with `term`, which may be as short as the lists show it."""
     start = term.lower()
     if not re.fullmatch(f"[0-9a-f]{{{SHORT_ID_LENGTH},}}", start):
         return None
-    ids = model.objects.filter(pk__gte=start, pk__lt=f"{start}g").order_by("pk").values_list("pk", flat=True)
+    ids = (
+        rows.filter(**{f"{field}__gte": start, f"{field}__lt": f"{start}g"})
+        .order_by(field)
+        .values_list(field, flat=True)
+    )
     found: list[str] = list(ids[:2])
     if len(found) > 1:
         raise Invalid("q", f"More than one id starts with {start}. Type the whole id.")
@@ -44,11 +42,11 @@ def _reference(term: str) -> str | None:
 
 # For each kind of id: how a search box describes it, and its lookup.
 FINDERS: dict[str, tuple[str, Callable[[str], str | None]]] = {
-    "player": ("a player's username, id or external id", find_player),
-    "hand": ("a hand's id", partial(_id_starting, HandSummary)),
+    "player": ("a player's username, id or external id", match_player),
+    "hand": ("a hand's id", partial(id_starting, HandSummary.objects.all())),
     "table": ("a table's name", _table),
-    "seed": ("a server seed's hash", partial(_id_starting, Commitment)),
-    "transfer": ("a transfer's id", partial(_id_starting, Transfer)),
+    "seed": ("a server seed's hash", partial(id_starting, Commitment.objects.all())),
+    "transfer": ("a transfer's id", partial(id_starting, Transfer.objects.all())),
     "reference": ("a payment's reference", _reference),
 }
 

@@ -31,9 +31,11 @@ def set_active(actor: Actor, staff_id: str, active: bool, *, reason: str) -> Non
 
 
 def reset_password(actor: Actor, staff_id: str, password: str, *, reason: str) -> None:
+    """Give a member of staff a new password, and end their lock-out."""
     actor.require("manage")
     check_reason(reason)
     _set_password(actor, staff_id, password, "staff_password_reset", reason)
+    end_lock_out(actor, staff_id, reason=reason)
 
 
 def change_own_password(user: User, *, old: str, new: str) -> None:

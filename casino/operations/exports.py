@@ -16,7 +16,7 @@ from games import tables
 
 _NOT_READY = {
     Export.Status.FAILED: "This export failed. Ask for it again.",
-    Export.Status.EXPIRED: "This export's file has expired. Ask for it again, with the same `through`.",
+    Export.Status.EXPIRED: "This export's file has expired. Ask for it again, up to the same last position.",
 }
 
 
@@ -71,13 +71,13 @@ def describe(
         raise Invalid("table", f"There is no table {table[:80]!r}.")
     if through is not None and not 0 <= through <= sequencer.head() and not 0 <= through <= sequencer.drain():
         raise Invalid(
-            "through", f"through ({through}) is outside the journal, which ends at {sequencer.head()}."
+            "through", f"Position {through} is outside the journal, which ends at {sequencer.head()}."
         )
     return Export(
         format=format,
         since=period.since,
         until=period.until,
-        player=None if player is None else _player_id(player),
+        player=None if player is None else player_id(player),
         table=table,
         through=through,
     )
@@ -115,7 +115,7 @@ def download(actor: Actor, export_id: str) -> Download:
     return Download(f"casino-export-{export.id}.zip", export.size, chunks)
 
 
-def _player_id(name: str) -> str:
+def player_id(name: str) -> str:
     if player := match_player(name):
         return player
     raise Invalid("player", f"There is no player with the id, username or external id {name[:80]!r}.")

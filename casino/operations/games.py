@@ -6,18 +6,15 @@ from dataclasses import replace
 from django.db import transaction
 
 from casino.accounts.actors import Actor, check_reason
-from casino.core.errors import RuleSetUnapproved
-from casino.operations import recovery
+from casino.operations import overrides, recovery
 from casino.operations.players import rotate_on_record
 from fairness import seeds
 from fairness.models import Reveal
 from games import play, queries, rulesets, store, tables
-from games.analysis.figures import Figures
 from games.engine import codec
 from games.engine.documents import RuleSetChanges
 from games.engine.rules import RuleSet
-from games.engine.table_config import TableConfig, check_config
-from games.models import TableSummary
+from games.engine.table_config import TableConfig
 from games.projections import seed_owner, table_stream
 from games.transactions import run_command
 from games.visibility import SeenHand
@@ -29,7 +26,7 @@ def create_table(
     actor.require("manage")
 
     def work() -> None:
-        _approve(actor, None, config, override_reason)
+        overrides.approve(actor, None, config, override_reason)
         tables.create(config)
         actor.record("table_created", f"table:{config.slug}", reason=reason, after=codec.to_plain(config))
 
@@ -43,8 +40,8 @@ def change_table(
     *,
     reason: str = "",
     override_reason: str | None = None,
-) -> None:
-    """Apply `edit` to a table's settings, under its lock. A round that has a bet keeps its terms.
+) -> bool:
+    """Apply `edit` to a table under its lock, and return whether it changed. A placed bet keeps its terms.
 
     A table that is out of order takes one edit, to close it, which also returns its stakes.
     """
@@ -52,33 +49,24 @@ def change_table(
 
     def approved_edit(before: TableConfig) -> TableConfig:
         after = edit(before)
-        _approve(actor, before, after, override_reason)
+        overrides.approve(actor, before, after, override_reason)
         return after
 
-    def work() -> None:
+    def work() -> bool:
         if queries.is_out_of_order(slug) and _closes(edit, slug):
             recovery.clear_table(actor, slug, reason=reason or "The table was out of order.")
-            return
+            return True
         before, after = map(codec.to_plain, tables.change(slug, approved_edit))
         if before != after:
             actor.record("table_changed", f"table:{slug}", reason=reason, before=before, after=after)
+        return bool(before != after)
 
-    run_command(work)
+    return run_command(work)
 
 
 def _closes(edit: Callable[[TableConfig], TableConfig], slug: str) -> bool:
     config = tables.config_of(slug)
     return config is not None and edit(replace(config, status="open")) == replace(config, status="closed")
-
-
-def close_all_tables(actor: Actor, *, reason: str) -> list[str]:
-    """Close every open table, and return their slugs. Call it outside a transaction: it locks each in turn."""
-    actor.require("manage")
-    check_reason(reason)
-    slugs = list(TableSummary.objects.filter(status="open").order_by("slug").values_list("slug", flat=True))
-    for slug in slugs:
-        change_table(actor, slug, lambda config: replace(config, status="closed"), reason=reason)
-    return slugs
 
 
 @transaction.atomic
@@ -139,36 +127,3 @@ def reveal_seed_of_hand(actor: Actor, hand_id: str, *, reason: str) -> Reveal | 
         return Reveal.objects.get(pk=commitment)
     subject = owner if hand.live else f"player:{owner}"
     return rotate_on_record(actor, owner=owner, subject=subject, reason=reason)
-
-
-def objection_to(rules: RuleSet) -> str | None:
-    """Why a table should not open on this rule set, if there is a reason."""
-    figures = rulesets.figures(rules)
-    if figures is None:
-        return f"The rule set {rules.slug} is not solved yet."
-    advantage = player_advantage(figures)
-    return f"The rule set {rules.slug} favours the player: {advantage}." if advantage else None
-
-
-def player_advantage(figures: Figures) -> str:
-    """The bets that favour the player, in words; empty if there are none."""
-    edges = {"main game": figures["house_edge"]} | {
-        f"{bet} bet": e for bet, e in figures["side_bets"].items()
-    }
-    return ", ".join(f"the {name} by {-edge:.3%}" for name, edge in edges.items() if edge < 0)
-
-
-def _approve(
-    actor: Actor, before: TableConfig | None, after: TableConfig, override_reason: str | None
-) -> None:
-    rules = rulesets.named_in("ruleset", after.ruleset)
-    check_config(after, rules)
-    if override_reason is not None:
-        check_reason(override_reason, field="override_reason")
-    already_open = before is not None and (before.status, before.ruleset) == ("open", after.ruleset)
-    if after.status != "open" or already_open or (objection := objection_to(rules)) is None:
-        return
-    if override_reason is None:
-        raise RuleSetUnapproved(f"{objection} To open a table on it anyway, give an override reason.")
-    overridden = {"ruleset": rules.slug, "objection": objection}
-    actor.record("ruleset_overridden", f"table:{after.slug}", reason=override_reason, after=overridden)

@@ -14,6 +14,18 @@ from tests.support.processes import Server
 
 # The solver runs at low priority, and may have to compile itself first.
 SOLVER_PATIENCE_MS = 900_000
+# WCAG's contrast of each amount with its table row. A canvas turns any CSS colour into sRGB.
+CONTRASTS = """amounts => amounts.map(amount => {
+    const canvas = document.createElement("canvas").getContext("2d");
+    const [text, row] = [getComputedStyle(amount).color, getComputedStyle(amount.closest("tr")).backgroundColor].map(
+        colour => {
+            canvas.fillStyle = colour;
+            canvas.fillRect(0, 0, 1, 1);
+            const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map(c => ((c / 255 + 0.055) / 1.055) ** 2.4);
+            return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+        });
+    return Math.max(text / row, row / text);
+})"""
 
 
 class Desk:
@@ -119,6 +131,10 @@ def move_money(desk, player, balance):
     desk.click("Statement")
     desk.sees(re.compile("Fee.*Payout.*Bank transfer", re.DOTALL))
     assert player.wallet["balance"] == balance + 8000
+    for scheme in ("dark", "light"):
+        desk.page.emulate_media(color_scheme=scheme)
+        desk.sees("-0.50")
+        assert min(desk.main.locator(".negative").evaluate_all(CONTRASTS)) >= 4.5, scheme
 
 
 def open_a_table_on_a_new_paytable(desk, player):
@@ -126,7 +142,7 @@ def open_a_table_on_a_new_paytable(desk, player):
     desk.click("casino-holdem")
     desk.click("Draft a new paytable")
     desk.send("Work out the edge", **{"AA: Pair of aces": "9:1"})
-    desk.sees("This favours the player: the aa bet", timeout=SOLVER_PATIENCE_MS)
+    desk.sees("This favours the player: the AA bet", timeout=SOLVER_PATIENCE_MS)
     desk.do("Publish", Short_name="happy-hour")
 
     desk.menu("Tables")
@@ -181,6 +197,10 @@ def close_for_the_night(desk):
     assert {table["status"] for table in desk.casino.operator.all("/operator/tables")} == {"closed"}
     desk.menu("Staff actions")
     desk.sees(re.compile("Table changed.*Ruleset overridden.*Hand voided", re.DOTALL))
+    desk.menu("Tables")
+    desk.do("Reopen play", Reason="Morning")
+    desk.sees("Play is reopened")
+    assert {table["status"] for table in desk.casino.operator.all("/operator/tables")} == {"open"}
 
 
 def hand_over_to_support(desk):

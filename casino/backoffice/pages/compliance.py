@@ -1,4 +1,4 @@
-"""The journal, exports of it, and alerts."""
+"""Exports of the journal, and alerts."""
 
 from typing import Any
 
@@ -11,9 +11,10 @@ from django.template.defaultfilters import filesizeformat
 from casino.backoffice import display
 from casino.backoffice.columns import column, name_column, time_column
 from casino.backoffice.display import NOTHING, Panel, excerpt, local_time, url
-from casino.backoffice.filters import Filter, by
+from casino.backoffice.filters import Filter
 from casino.backoffice.forms import ActionForm, Outcome, actor_of, reason_field
 from casino.backoffice.model_admin import HistoryAdmin, ReadOnlyAdmin
+from casino.backoffice.pages.periods import PeriodForm
 from casino.compliance.models import Export
 from casino.operations import alerts, exports
 from games.models import TableSummary
@@ -21,40 +22,11 @@ from games.models import TableSummary
 _REFRESH_SECONDS = 2
 
 
-def text_field(label: str, help_text: str = "", placeholder: str = "") -> forms.CharField:
-    widget = forms.TextInput({"placeholder": placeholder} if placeholder else {})
-    return forms.CharField(
-        label=label, max_length=255, required=False, empty_value=None, help_text=help_text, widget=widget
-    )
-
-
-class JournalAdmin(HistoryAdmin):
-    slug, title, noun = "journal", "Journal", "Record"
-    note = "Every fact, in one order without gaps. Each record's hash covers all that came before it."
-    list_display = (
-        "position",
-        time_column(),
-        column("kind", display.words),
-        column("type", display.words),
-        name_column("player"),
-        column("table", display.table_link),
-        column("hand", display.hand_link),
-    )
-    detail_display = (column("hash", display.code), column("line", display.code, "As exported"))
-    list_filter = (by("player"), by("hand"), by("table"))
-    name_fields = ("player",)
-
-
-class AskForExport(ActionForm):
+class AskForExport(PeriodForm, ActionForm):
     slug, label, right, submit_label = "add", "New export", "export", "Export"
     explanation = "Leave every filter empty for the whole journal. Only that can be verified as complete."
 
     format = forms.ChoiceField(choices=Export.Format.choices)
-    since = text_field("From", "A day, or a time such as 2026-12-31T18:00:00Z.", "YYYY-MM-DD")
-    until = text_field(
-        "Up to", "Not included: for all of 1 May, export from 05-01 up to 05-02.", "YYYY-MM-DD"
-    )
-    player = text_field("Player", "A username, an id or an external id.")
     table = forms.TypedChoiceField(required=False, empty_value=None)
     through = forms.IntegerField(
         min_value=0,
@@ -147,7 +119,7 @@ class AlertStatusFilter(Filter):
 
 class AlertAdmin(HistoryAdmin):
     slug, title, noun = "alerts", "Alerts", "Alert"
-    note = "Raised by the periodic audit, and when a bet's return is beyond what luck explains."
+    note = "Raised by the periodic audit, when a bet's return is beyond luck, and when a table is closed for its odds."
     list_display = (
         time_column("raised_at", "Raised"),
         column("acknowledged_at", lambda done: display.badge("acknowledged" if done else "new"), "Status"),

@@ -6,9 +6,12 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
+from casino.accounts import users
+from casino.accounts.models import User
 from casino.accounts.tokens import LAUNCH_CODE_LIFE
 from casino.backoffice.display import local_time, url
-from casino.backoffice.forms import ActionForm, Outcome, SecretForm, reason_field
+from casino.backoffice.forms import ActionForm, Outcome, SecretForm, reason_field, username_field, validator
+from casino.backoffice.pages.protection import blocks_on
 from casino.backoffice.pages.seeds import reveal_outcome
 from casino.operations import players
 
@@ -17,14 +20,23 @@ class AddPlayer(ActionForm):
     slug, label = "add", "Add a player"
     explanation = "The player has no password and no money yet. They come in by a login link."
 
-    username = forms.CharField(max_length=64)
+    username = username_field()
     date_of_birth = forms.DateField(
-        input_formats=["%Y-%m-%d"], widget=forms.TextInput({"type": "date"}), help_text="18 or over."
+        input_formats=["%Y-%m-%d"],
+        widget=forms.TextInput({"type": "date"}),
+        help_text="18 or over.",
+        validators=[validator(lambda born: users.require_adult(born, timezone.now().date()))],
     )
     external_id = forms.CharField(
         max_length=255, required=False, empty_value=None, help_text="Their id in your own system."
     )
     reason = reason_field(required=False)
+
+    def clean_external_id(self) -> Any:
+        external_id = self.cleaned_data["external_id"]
+        if external_id and User.objects.filter(external_id=external_id).exists():
+            raise forms.ValidationError("Another player has this external id.")
+        return external_id
 
     def save(self) -> Outcome:
         player = players.create(self.actor, **self.cleaned_data)
@@ -44,7 +56,7 @@ class IssueLink(SecretForm):
             f"Login link, good once within {LAUNCH_CODE_LIFE.seconds // 60} minutes": f"{site}/?code={code}",
             f"API token, good until {local_time(expires_at)}": token,
         }
-        return Outcome("The link and the token are ready.", secret=secret)
+        return Outcome(f"The link and the token are ready. {blocks_on(self.instance)}", secret=secret)
 
 
 class RevokeTokens(ActionForm):
@@ -72,7 +84,7 @@ class EndLockOut(LockOutForm):
 
     def save(self) -> Outcome:
         players.end_lock_out(self.actor, self.instance.id, **self.cleaned_data)
-        return Outcome("The player can log in again.")
+        return Outcome.unless(blocks_on(self.instance), "The player can log in again.")
 
 
 class RevealSeed(ActionForm):

@@ -30,6 +30,7 @@ _HISTORIES = {
     "protection": "Protection changes",
     "seeds": "Seeds",
     "staff-actions": "Staff actions",
+    "journal": "Journal",
 }
 
 

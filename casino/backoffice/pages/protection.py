@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.utils import timezone
 
 from casino.backoffice.display import Panel, local_time, money
 from casino.backoffice.forms import ActionForm, Fieldsets, MoneyField, Outcome
@@ -47,6 +48,21 @@ def _describe(wish: Loosening, currency: str) -> str:
         f"{who} can confirm {change} the {wish.kind} limit for the {wish.period}"
         f" from {local_time(wish.confirm_from)}."
     )
+
+
+def blocks_on(player: Any) -> str:
+    """Say what still keeps a player from playing. Empty if nothing does."""
+    player.account.refresh_from_db()
+    return " ".join(
+        filter(None, [player.account.suspended and "They are still suspended.", _exclusion_of(player)])
+    )
+
+
+def _exclusion_of(player: Any) -> str:
+    until = player.account.excluded_until
+    if until and until > timezone.now():
+        return f"They are still excluded until {local_time(until)}, and cannot bet or deposit before then."
+    return ""
 
 
 def _limits_of(player: Any) -> Limits:
@@ -133,9 +149,12 @@ class Reinstate(ActionForm):
     def why_unavailable(cls, instance: Any) -> str | None:
         return None if instance.account.suspended else "This player is not suspended."
 
+    def get_warning(self) -> str:
+        return _exclusion_of(self.instance)
+
     def save(self) -> Outcome:
         players.set_suspended(self.actor, self.instance.id, False, **self.cleaned_data)
-        return Outcome(f"{self.instance.username} is reinstated.")
+        return Outcome.unless(blocks_on(self.instance), f"{self.instance.username} is reinstated.")
 
 
 class Exclude(ActionForm):

@@ -3,13 +3,15 @@
 import json
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from casino.backoffice import display
 from casino.backoffice.columns import column, name_column, time_column
 from casino.backoffice.display import NOTHING, Panel, excerpt
-from casino.backoffice.filters import by
+from casino.backoffice.filters import IdFilter, by
 from casino.backoffice.model_admin import HistoryAdmin
+from casino.backoffice.pages.journal import adjustments_of
 from casino.backoffice.pages.ledger import currency_of
 from casino.core.money import format_money
 from wallet.limits import Limits
@@ -92,6 +94,14 @@ def _flattened(value: object, path: str = "") -> dict[str, str]:
     return {name: text for part in nested for name, text in part.items()}
 
 
+class HandActionsFilter(IdFilter):
+    title = parameter_name = "hand"
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        return queryset.filter(Q(subject=f"hand:{value}") | Q(id__in=adjustments_of(value)[1]))
+
+
 class StaffActionAdmin(HistoryAdmin):
     slug, title, noun = "staff-actions", "Staff actions", "Staff action"
     note = "Every change by staff, through the admin, the API or the command line."
@@ -103,7 +113,11 @@ class StaffActionAdmin(HistoryAdmin):
         column("reason", excerpt),
     )
     detail_display = ("reason", column("role", display.words))
-    list_filter = tuple(by(name, "subject", prefix=f"{name}:") for name in ("player", "hand", "table"))
+    list_filter = (
+        by("player", "subject", prefix="player:"),
+        HandActionsFilter,
+        by("table", "subject", prefix="table:"),
+    )
     name_fields = ("actor", "subject")
 
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from casino.core.money import format_money
 from games import rulesets
 from games.engine import codec, hand_state, ranking
 from games.engine.hand_state import Hand, HandEvent, Spot
+from games.engine.reasons import Reason, reasons_for
 from games.models import Event
 
 _SUITS = {"c": ("♣", "clubs"), "d": ("♦", "diamonds"), "h": ("♥", "hearts"), "s": ("♠", "spades")}
@@ -30,7 +31,8 @@ def replay(events: Sequence[Event], names: Names) -> list[dict[str, Any]]:
         spots = hand.spots
         if last.status == "settled":
             spots = tuple(replace(spot, cards=end.cards) for spot, end in zip(spots, last.spots, strict=True))
-        seats = [_seat(hand, spot, names) for spot in spots]
+        reasons = reasons_for(rulesets.get(hand.deal.ruleset), hand) if hand.status == "settled" else {}
+        seats = [_seat(hand, spot, names, reasons.get(spot.seat, {})) for spot in spots]
         cards = {"board": board, "dealer": _cards(hand.dealer), "dealer_remark": _dealer(hand)}
         steps.append({"at": at, "caption": _caption(hand, event, names), "seats": seats, **cards})
     return steps
@@ -82,14 +84,32 @@ def _dealer(hand: Hand) -> str:
     )
 
 
-def _seat(hand: Hand, spot: Spot, names: Names) -> dict[str, Any]:
+def _why(reason: Reason, currency: str) -> str:
+    money = partial(format_money, currency=currency)
+    cuts = [
+        f"The {'payout cap' if cut.code == 'max_payout' else 'bank'} of {money(cut.limit)} cut it"
+        f" from {money(cut.before)} to {money(cut.after)}."
+        for cut in reason.cuts
+    ]
+    return " ".join([reason.text, *cuts])
+
+
+def _seat(hand: Hand, spot: Spot, names: Names, reasons: dict[str, Reason]) -> dict[str, Any]:
     money = partial(format_money, currency=hand.deal.currency)
     result, bets = spot.result, []
     for bet in rulesets.get(hand.deal.ruleset).bets:
         if result and (paid := result.bets.get(bet.name)):
-            bets.append((bet.label, money(paid.stake), words(paid.outcome), money(paid.returned)))
+            bets.append(
+                (
+                    bet.label,
+                    money(paid.stake),
+                    words(paid.outcome),
+                    money(paid.returned),
+                    _why(reasons[bet.name], hand.deal.currency),
+                )
+            )
         elif stake := spot.bets.get(bet.name):
-            bets.append((bet.label, money(stake), "", ""))
+            bets.append((bet.label, money(stake), "", "", ""))
     staked = money(sum(spot.bets.values()))
     if result:
         total = (staked, f"Net {money(result.net, signed=True)}", money(result.returned))

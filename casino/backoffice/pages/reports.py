@@ -16,12 +16,12 @@ from casino.backoffice.forms import (
     MoneyField,
     render,
 )
-from casino.backoffice.pages.compliance import text_field
-from casino.backoffice.search import find_player
+from casino.backoffice.pages.periods import PeriodForm
 from casino.compliance import reports
-from casino.core.errors import Invalid, NotFound, Refusal
+from casino.core.errors import NotFound, Refusal
 from casino.core.money import format_money
 from casino.core.periods import parse_period
+from games import rulesets
 from games.models import LARGE_WIN
 
 _MOST_ROWS = 1000
@@ -88,15 +88,11 @@ _SHOWN_AS: dict[str, Callable[[Any], str]] = {
     "hand": display.hand_link,
     "transfer": lambda key: display.link(display.short_id(key), url("transfers_detail", key)),
     "status": display.badge,
-    "bet": display.words,
     **dict.fromkeys(("hands", "voids", "open_hands"), display.count),
 }
 
 
-class ReportForm(forms.Form):
-    since = text_field("From", placeholder="YYYY-MM-DD")
-    until = text_field("Up to, not including", placeholder="YYYY-MM-DD")
-    player = text_field("Player", placeholder="All")
+class ReportForm(PeriodForm):
     by_day = forms.BooleanField(required=False, label="Day by day")
 
 
@@ -130,10 +126,7 @@ def report_page(request: HttpRequest) -> HttpResponse:
 def _answer(report: Report, form: ReportForm) -> dict[str, Any] | None:
     options = dict(form.cleaned_data)
     try:
-        period, typed = parse_period(options.pop("since"), options.pop("until")), options.pop("player")
-        player = typed and find_player(typed)
-        if typed and not player:
-            raise Invalid("player", f"There is no player “{typed}”.")
+        period, player = parse_period(options.pop("since"), options.pop("until")), options.pop("player")
         rows = report.make(period, player=player, **options)
     except Refusal as refusal:
         form.add_error(None, refusals.describe(refusal, settings.CASINO_CURRENCY))
@@ -162,6 +155,9 @@ def _panel(report: Report, rows: Sequence[Row]) -> Panel:
         value = row[column]
         if column == "player":
             return names.link(value)
+        if column == "bet":
+            labels = {bet.name: bet.label for bet in rulesets.get(row["ruleset"]).bets}
+            return labels.get(value) or display.words(value)
         if column in _SHOWN_AS:
             return _SHOWN_AS[column](value)
         if isinstance(value, str):

@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
+from django.utils.text import capfirst
 
 from casino.backoffice import display
 from casino.backoffice.columns import column, time_column
@@ -15,12 +16,13 @@ from casino.backoffice.display import NOTHING, Panel, percent, url
 from casino.backoffice.forms import ActionForm, Fieldsets, Outcome, reason_field
 from casino.backoffice.model_admin import ReadOnlyAdmin
 from casino.backoffice.pages.table_form import name_field, slug_field
-from casino.operations import games
+from casino.operations import games, overrides
 from games import rulesets
-from games.analysis.figures import Figures, published_figures
+from games.analysis.figures import published_figures
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
 from games.engine.documents import RuleSetChanges
+from games.engine.odds import read_odds
 from games.engine.paytables import JUDGES
 from games.engine.rules import Bet, RuleSet
 from games.models import Solution, TableSummary
@@ -33,9 +35,18 @@ def _lines(rules: RuleSet) -> list[tuple[Bet, dict[str, str]]]:
     return [(bet, JUDGES[bet.judge].labels) for bet in rules.bets if bet.judge]
 
 
+def _validate_odds(text: str) -> None:
+    try:
+        read_odds(text)
+    except ValueError as error:
+        raise forms.ValidationError(f"{capfirst(str(error))}.") from None
+
+
 class Draft(ActionForm):
     slug, label, submit_label = "draft", "Draft a new paytable", "Work out the edge"
-    explanation = "Write odds as 3:2 or 50:1. Nothing is published yet: you see the draft's exact edge first."
+    explanation = (
+        "Write odds as 3:2 or 50 to 1. Nothing is published yet: you see the draft's exact edge first."
+    )
 
     reason = None
 
@@ -45,7 +56,7 @@ class Draft(ActionForm):
             for line, label in lines.items():
                 self.fields[f"paytables_{bet.name}_{line}"] = forms.CharField(
                     label=label,
-                    max_length=20,
+                    validators=[_validate_odds],
                     required=False,
                     empty_value=None,
                     initial=rules.paytables.get(bet.name, {}).get(line),
@@ -95,8 +106,15 @@ class Publish(ActionForm):
     def set_up_fields(self) -> None:
         self.initial["name"] = self.instance.rules.name
 
-    def get_page_context(self) -> dict[str, Any]:
-        return {"warning": _warning(self.instance)}
+    def get_warning(self) -> str | None:
+        return _warning(self.instance)
+
+    def clean_short_name(self) -> Any:
+        if rulesets.find(self.cleaned_data["short_name"]):
+            raise forms.ValidationError(
+                "There is already a rule set with this short name, and rule sets never change."
+            )
+        return self.cleaned_data["short_name"]
 
     def save(self) -> Outcome:
         rules, slug = self.instance.rules, self.cleaned_data["short_name"]
@@ -121,15 +139,18 @@ def _warning(row: Any) -> str | None:
         return (
             "The exact edge is still being worked out. Until then, a table opens on it only with an override."
         )
-    if advantage := games.player_advantage(row.figures):
+    if advantage := overrides.player_advantage(row.rules, row.figures):
         return f"This favours the player: {advantage}. A table opens on it only with an override."
     return None
 
 
-def _status(figures: Figures | None) -> str:
-    if figures is None:
+@admin.display(description="Status")
+def _status(row: Any) -> str:
+    if row.figures is None:
         return display.badge("solving")
-    return display.badge("favours_players" if games.player_advantage(figures) else "solved")
+    return display.badge(
+        "favours_players" if overrides.player_advantage(row.rules, row.figures) else "solved"
+    )
 
 
 @admin.display(description="House edge")
@@ -144,7 +165,7 @@ def _side_edges(row: Any) -> str:
     return format_html_join(", ", "<span>{} {}</span>", shown) or NOTHING
 
 
-_FIGURES = (column("figures", _status, "Status"), house_edge, _side_edges)
+_FIGURES = (_status, house_edge, _side_edges)
 
 
 def _page(row: Any) -> dict[str, Any]:
@@ -163,7 +184,7 @@ def _page(row: Any) -> dict[str, Any]:
             ("Standard deviation", display.number(f"{figures['standard_deviation']:.2f} Antes"), ""),
         ]
     return {
-        "badge": _status(figures),
+        "badge": _status(row),
         "note": "Edges are exact, for the best possible play and without a payout cap.",
         "warning": _warning(row),
         "refresh": None if figures else _REFRESH_SECONDS,

@@ -14,15 +14,17 @@ from django.utils import timezone
 from casino.accounts.models import ApiKey, Authenticator, Role
 from casino.backoffice import display
 from casino.backoffice.columns import column, time_column
-from casino.backoffice.display import url
+from casino.backoffice.display import local_time, url
 from casino.backoffice.forms import (
     ActionForm,
     Outcome,
     SecretForm,
     reason_field,
     staff_of,
+    username_field,
 )
 from casino.backoffice.model_admin import ReadOnlyAdmin
+from casino.backoffice.models import StaffMember
 from casino.backoffice.pages.player_actions import LockOutForm
 from casino.operations import access
 
@@ -38,11 +40,21 @@ def _role_field(roles: Sequence[Role] = tuple(_ROLES)) -> forms.ChoiceField:
     return forms.ChoiceField(choices=choices, widget=forms.RadioSelect({"class": "radiolist"}))
 
 
+def _blocks_on(user: StaffMember) -> str:
+    """Say what still keeps a member of staff from logging in. Empty if nothing does."""
+    user.refresh_from_db()
+    if not user.is_active:
+        return "Their account is still deactivated."
+    if user.locked_until and user.locked_until > timezone.now():
+        return f"They are still locked out until {local_time(user.locked_until)}."
+    return ""
+
+
 class AddStaff(ActionForm):
     slug, label = "add", "Add a member of staff"
     explanation = "Their first password is made for them, and shown once."
 
-    username = forms.CharField(max_length=64)
+    username = username_field()
     role = _role_field()
     reason = reason_field(required=False)
 
@@ -71,7 +83,7 @@ class ChangeRole(ActionForm):
 
 class ResetPassword(SecretForm):
     slug, label = "password", "Reset password"
-    explanation = "Makes a new password, shown once, and ends their sessions."
+    explanation = "Makes a new password, shown once. It ends their sessions, and any lock-out."
 
     def save_once(self) -> Outcome:
         password, user = secrets.token_hex(12), staff_of(self.request)
@@ -79,7 +91,9 @@ class ResetPassword(SecretForm):
         if self.instance.id == user.id:
             user.refresh_from_db()
             update_session_auth_hash(self.request, user)
-        return Outcome("The password is reset.", secret={"Password": password})
+        return Outcome.unless(
+            _blocks_on(self.instance), "The password is reset.", secret={"Password": password}
+        )
 
 
 class ResetAuthenticator(ActionForm):
@@ -92,13 +106,13 @@ class ResetAuthenticator(ActionForm):
 
     def save(self) -> Outcome:
         access.reset_authenticator(self.actor, self.instance.id, **self.cleaned_data)
-        return Outcome("The authenticator is removed.")
+        return Outcome.unless(_blocks_on(self.instance), "The authenticator is removed.")
 
 
 class EndLockOut(LockOutForm):
     def save(self) -> Outcome:
         access.end_lock_out(self.actor, self.instance.id, **self.cleaned_data)
-        return Outcome(f"{self.instance.username} can log in again.")
+        return Outcome.unless(_blocks_on(self.instance), "The lock-out has ended.")
 
 
 class Deactivate(ActionForm):
@@ -123,7 +137,7 @@ class Reactivate(ActionForm):
 
     def save(self) -> Outcome:
         access.set_active(self.actor, self.instance.id, True, **self.cleaned_data)
-        return Outcome(f"{self.instance.username} is active again.")
+        return Outcome.unless(_blocks_on(self.instance), f"{self.instance.username} is active again.")
 
 
 @admin.display(description="Status")

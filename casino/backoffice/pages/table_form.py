@@ -9,15 +9,16 @@ from django import forms
 
 from casino.backoffice.display import url
 from casino.backoffice.forms import (
-    ActionForm,
     Fieldsets,
     MoneyField,
     Outcome,
     reason_field,
 )
+from casino.backoffice.pages.overrides import OverrideForm
+from casino.backoffice.pages.table_checks import RAKE_ROWS, cap_warning, check_table_form
 from casino.core.errors import Invalid
-from casino.operations import games
-from games import defaults, rulesets
+from casino.operations import games, overrides
+from games import defaults, rulesets, tables
 from games.engine import codec
 from games.engine.rules import RuleSet
 from games.engine.settlement import DEFAULT_RAKE, RakeStep
@@ -25,7 +26,6 @@ from games.engine.stakes import Limit
 from games.engine.table_config import (
     MAX_CLOCK_SECONDS,
     MAX_PAYOUT,
-    MAX_RAKE_STEPS,
     MAX_SEED_ROUNDS,
     MIN_CLOCK_SECONDS,
     Clocks,
@@ -41,7 +41,6 @@ CLOCKS = {
     "idle": ("Idle seat", "A player who does nothing for this long is stood up."),
 }
 _USUAL_SEATS = 5
-_RAKE_ROWS = [(f"rake_{step}_from", f"rake_{step}_amount") for step in range(MAX_RAKE_STEPS)]
 
 
 def slug_field(example: str) -> forms.RegexField:
@@ -62,12 +61,7 @@ def name_field() -> forms.RegexField:
     )
 
 
-def override_field() -> forms.CharField:
-    why = "Only to open on a rule set that is unsolved or favours the player. The override is logged."
-    return reason_field(why, required=False, empty_value=None)
-
-
-class _TableForm(ActionForm):
+class _TableForm(OverrideForm):
     name = name_field()
     ruleset = forms.ChoiceField(label="Rule set")
     mode = forms.ChoiceField(
@@ -90,7 +84,6 @@ class _TableForm(ActionForm):
         help_text="The table's seed is revealed and replaced after this many.",
     )
     max_spots = forms.IntegerField(min_value=1, required=False, label="Spots a player")
-    override_reason = override_field()
 
     identity: tuple[str, ...] = ()
 
@@ -106,7 +99,12 @@ class _TableForm(ActionForm):
             for bet in rules.bets
             if bet.kind in ("ante", "side")
         }
-        choices = [(slug, f"{rules.name} ({slug})") for slug, rules in self.games.items()]
+        self.find_objections(self.games.values())
+        notes = {None: "", overrides.UNSOLVED: ": not solved yet"}
+        choices = [
+            (slug, f"{rules.name} ({slug}){notes.get(self.objections[slug], ': favours the player')}")
+            for slug, rules in self.games.items()
+        ]
         self.fields["ruleset"].choices = choices  # type: ignore[attr-defined]
         self.fields["max_payout"] = money_field(
             max_value=MAX_PAYOUT,
@@ -125,7 +123,7 @@ class _TableForm(ActionForm):
                 label=label,
                 help_text=meaning,
             )
-        for start, amount in _RAKE_ROWS:
+        for start, amount in RAKE_ROWS:
             self.fields[start] = money_field(min_value=0, label="From a total bet of")
             self.fields[amount] = money_field(min_value=0, label="the rake is")
         self.initial.update(_as_fields(self.shown_config()))
@@ -137,7 +135,7 @@ class _TableForm(ActionForm):
                 for name in unsent
                 if name != "advice"
             }
-            self.data = kept | self.request.POST.dict()
+            self.data = {**kept, **self.data}
 
     def get_fieldsets(self) -> Fieldsets:
         limits = [(f"limits_{bet}_min", f"limits_{bet}_max") for bet in self.bets]
@@ -149,7 +147,7 @@ class _TableForm(ActionForm):
             ("Seats and seed", {"fields": ["seat_count", "seed_rounds"], "classes": ["live"]}),
             ("Clocks, in seconds", {"fields": [f"clocks_{clock}" for clock in CLOCKS], "classes": ["live"]}),
             ("Player bank", {"fields": ["min_bank", "max_spots"], "classes": ["banked"]}),
-            ("Rake", {"fields": _RAKE_ROWS, "classes": ["banked", "rake"]}),
+            ("Rake", {"fields": RAKE_ROWS, "classes": ["banked", "rake"]}),
             ("For the record", {"fields": ["reason", "override_reason"]}),
         ]
 
@@ -160,6 +158,12 @@ class _TableForm(ActionForm):
                 for slug, rules in self.games.items()
             }
         }
+
+    def clean(self) -> None:
+        super().clean()
+        if ruleset := self.cleaned_data.get("ruleset"):
+            check_table_form(self, self.games[ruleset])
+            self.check_override(ruleset)
 
     def applied_to(self, config: TableConfig, values: dict[str, Any]) -> TableConfig:
         """Apply the form to `config`. What the game or the mode lacks is ignored, and an empty number is kept."""
@@ -190,6 +194,11 @@ class AddTable(_TableForm):
     is_open = forms.BooleanField(required=False, initial=True, label="Open it now")
     reason = reason_field(required=False)
 
+    def clean_short_name(self) -> Any:
+        if tables.config_of(self.cleaned_data["short_name"]):
+            raise forms.ValidationError("There is already a table with this short name.")
+        return self.cleaned_data["short_name"]
+
     def shown_config(self) -> TableConfig:
         limits = {"ante": Limit(100, 10_000)}
         return TableConfig("", "", "ultimate", "live", self.currency, limits, seat_count=_USUAL_SEATS)
@@ -200,9 +209,7 @@ class AddTable(_TableForm):
             self.shown_config(), slug=values["short_name"], status="open" if values["is_open"] else "closed"
         )
         config = self.applied_to(blank, values)
-        games.create_table(
-            self.actor, config, reason=values["reason"], override_reason=values["override_reason"]
-        )
+        games.create_table(self.actor, config, **self.reasons())
         return Outcome(f"{config.name} is added, and {config.status}.", url("tables_detail", config.slug))
 
 
@@ -220,6 +227,9 @@ class EditTable(_TableForm):
         super().set_up_fields()
         self.initial["version"] = _version(self.shown_config())
 
+    def get_warning(self) -> str:
+        return warnings_about(self.shown_config())
+
     def save(self) -> Outcome:
         values = self.cleaned_data
 
@@ -229,9 +239,14 @@ class EditTable(_TableForm):
                 raise Invalid("", "Someone changed this table after you opened the form. Open it again.")
             return after
 
-        why = {name: values[name] for name in ("reason", "override_reason")}
-        games.change_table(self.actor, self.instance.slug, edit, **why)
+        games.change_table(self.actor, self.instance.slug, edit, **self.reasons())
         return Outcome("The table is saved.")
+
+
+def warnings_about(config: TableConfig) -> str:
+    """Say what is doubtful about a table's rule set and its cap. Empty if nothing is."""
+    rules = rulesets.get(config.ruleset)
+    return " ".join(filter(None, [overrides.objection_to(rules), cap_warning(config, rules)]))
 
 
 def _version(config: TableConfig) -> str:
@@ -248,7 +263,7 @@ def _as_fields(config: TableConfig) -> dict[str, Any]:
     for bet, limit in config.limits.items():
         fields |= {f"limits_{bet}_min": limit.min, f"limits_{bet}_max": limit.max}
     for (start, amount), step in zip(
-        _RAKE_ROWS, config.rake if config.min_bank else DEFAULT_RAKE, strict=False
+        RAKE_ROWS, config.rake if config.min_bank else DEFAULT_RAKE, strict=False
     ):
         fields |= {start: step.start, amount: step.rake}
     return fields
@@ -258,28 +273,13 @@ def _plain(seconds: float) -> float:
     return int(seconds) if seconds == int(seconds) else seconds
 
 
-def _pair(values: dict[str, Any], first: str, second: str) -> tuple[int, int] | None:
-    if values[first] is None and values[second] is None:
-        return None
-    for name in (first, second):
-        if values[name] is None:
-            raise Invalid(name, "Fill in both boxes of this row, or neither.")
-    return values[first], values[second]
-
-
 def _limits(rules: RuleSet, values: dict[str, Any]) -> dict[str, Limit]:
-    pairs = {
-        bet: _pair(values, f"limits_{bet}_min", f"limits_{bet}_max")
-        for bet in rules.bet_names("ante", "side")
-    }
-    return {bet: Limit(*pair) for bet, pair in pairs.items() if pair}
+    offered = [bet for bet in rules.bet_names("ante", "side") if values[f"limits_{bet}_min"]]
+    return {bet: Limit(values[f"limits_{bet}_min"], values[f"limits_{bet}_max"]) for bet in offered}
 
 
 def _rake(values: dict[str, Any]) -> tuple[RakeStep, ...]:
-    chart: dict[int, int] = {}
-    for row in _RAKE_ROWS:
-        if step := _pair(values, *row):
-            if step[0] in chart:
-                raise Invalid(row[0], "No two rows can start at the same amount.")
-            chart[step[0]] = step[1]
-    return tuple(RakeStep(*step) for step in sorted(chart.items()))
+    steps = sorted(
+        (values[start], values[amount]) for start, amount in RAKE_ROWS if values[start] is not None
+    )
+    return tuple(RakeStep(*step) for step in steps)

@@ -1,7 +1,6 @@
 """Tables: their settings, who is at them, and opening and closing them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,10 +14,11 @@ from casino.backoffice.columns import column
 from casino.backoffice.display import NOTHING, Names, Panel, url
 from casino.backoffice.forms import ActionForm, Outcome
 from casino.backoffice.model_admin import ReadOnlyAdmin, preview
+from casino.backoffice.pages.overrides import OverrideForm
 from casino.backoffice.pages.seeds import reveal_outcome
-from casino.backoffice.pages.table_form import CLOCKS, AddTable, EditTable, override_field
+from casino.backoffice.pages.table_form import CLOCKS, AddTable, EditTable, warnings_about
 from casino.core.money import format_money
-from casino.operations import games, recovery
+from casino.operations import closing, games, overrides, recovery
 from games import queries, rulesets
 from games.engine import codec
 from games.engine.table_config import TableConfig
@@ -27,11 +27,7 @@ from games.models import HandSummary, Seating, TableSummary
 _CLOSING = "Open hands finish, undealt bets go back to their players, and a live table's seed is revealed."
 
 
-def _opened(config: TableConfig) -> TableConfig:
-    return replace(config, status="open")
-
-
-class Open(ActionForm):
+class Open(OverrideForm):
     slug, label = "open", "Open table"
 
     @classmethod
@@ -39,15 +35,19 @@ class Open(ActionForm):
         return "This table is open." if instance.status == "open" else None
 
     def set_up_fields(self) -> None:
-        self.objection = games.objection_to(rulesets.get(self.instance.ruleset))
-        if self.objection:
-            self.fields["override_reason"] = override_field()
+        self.find_objections([rulesets.get(self.instance.ruleset)])
+        if not self.objections[self.instance.ruleset]:
+            self.fields["override_reason"].widget = forms.HiddenInput()
 
-    def get_page_context(self) -> dict[str, Any]:
-        return {"warning": self.objection}
+    def get_warning(self) -> str:
+        return warnings_about(self.instance.settings)
+
+    def clean(self) -> None:
+        super().clean()
+        self.check_override(self.instance.ruleset)
 
     def save(self) -> Outcome:
-        games.change_table(self.actor, self.instance.slug, _opened, **self.cleaned_data)
+        games.change_table(self.actor, self.instance.slug, closing.opened, **self.reasons())
         return Outcome(f"{self.instance.name} is open.")
 
 
@@ -59,12 +59,7 @@ class Close(ActionForm):
         return "This table is closed." if instance.status == "closed" else None
 
     def save(self) -> Outcome:
-        games.change_table(
-            self.actor,
-            self.instance.slug,
-            lambda config: replace(config, status="closed"),
-            **self.cleaned_data,
-        )
+        games.change_table(self.actor, self.instance.slug, closing.closed, **self.cleaned_data)
         return Outcome(f"{self.instance.name} is closed.")
 
 
@@ -90,8 +85,27 @@ class CloseAll(ActionForm):
     slug, label, is_drastic, explanation = "close", "Close all play", True, f"Closes every table. {_CLOSING}"
 
     def save(self) -> Outcome:
-        closed = games.close_all_tables(self.actor, **self.cleaned_data)
+        closed = closing.close_all_tables(self.actor, **self.cleaned_data)
         return Outcome(f"All play is closed. Tables that were open: {len(closed)}.")
+
+
+class ReopenAll(ActionForm):
+    slug, label = "reopen", "Reopen play"
+    explanation = "Opens the tables that were last closed by Close all play, and no others."
+
+    @classmethod
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return None if closing.tables_to_reopen() else "No table is still closed by Close all play."
+
+    def get_warning(self) -> str:
+        return f"This opens: {', '.join(table.name for table in closing.tables_to_reopen())}."
+
+    def save(self) -> Outcome:
+        names = ", ".join(table.name for table in closing.reopen_tables(self.actor, **self.cleaned_data))
+        return Outcome.unless(
+            names and f"Still closed: {names}. Each needs a new override, or is out of order.",
+            "Play is reopened.",
+        )
 
 
 class OpenSeveral(ActionForm):
@@ -109,13 +123,13 @@ class OpenSeveral(ActionForm):
         choices = [
             (table.slug, table.name)
             for table in closed
-            if not games.objection_to(rulesets.get(table.ruleset))
+            if not overrides.objection_to(rulesets.get(table.ruleset))
         ]
         self.fields["tables"].choices = choices  # type: ignore[attr-defined]
 
     def save(self) -> Outcome:
         for slug in self.cleaned_data["tables"]:
-            games.change_table(self.actor, slug, _opened, reason=self.cleaned_data["reason"])
+            games.change_table(self.actor, slug, closing.opened, reason=self.cleaned_data["reason"])
         return Outcome(f"Tables opened: {len(self.cleaned_data['tables'])}.")
 
 
@@ -163,7 +177,7 @@ class TableAdmin(ReadOnlyAdmin):
     ordering = ("slug",)
     list_filter = ("status", "mode")
     search_fields = ("name", "slug")
-    list_forms = (AddTable, OpenSeveral, CloseAll)
+    list_forms = (AddTable, ReopenAll, OpenSeveral, CloseAll)
     object_forms = (EditTable, RevealSeed, Open, Close, Clear)
 
     def prefetch(self, rows: Sequence[Any]) -> None:
@@ -177,9 +191,16 @@ class TableAdmin(ReadOnlyAdmin):
         return str(row.name)
 
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        histories = {"hands": "Hands", "events": "Events", "seeds": "Seeds", "staff-actions": "Staff actions"}
+        histories = {
+            "hands": "Hands",
+            "events": "Events",
+            "seeds": "Seeds",
+            "staff-actions": "Staff actions",
+            "journal": "Journal",
+        }
         return {
             "badge": display.badge(row.standing),
+            "warning": warnings_about(row.settings),
             "links": [(title, url(slug, table=row.slug)) for slug, title in histories.items()],
             "panels": [
                 *_settings(row.settings),

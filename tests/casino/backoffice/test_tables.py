@@ -121,7 +121,7 @@ def test_a_paytable_that_is_unsolved_or_favours_the_player_needs_a_logged_overri
     edit = {"path": "tables/ultimate-solo/edit/", "ruleset": "generous", "reason": "promotion"}
     assert "not solved yet" in operator.submit(**edit)
     rulesets.save_figures(rules, published_figures("ultimate") | {"side_bets": {"trips": -0.25}})
-    assert "favours the player: the trips bet by 25.000%" in operator.read("rulesets/generous/")
+    assert "favours the player: the Trips bet by 25.000%" in operator.read("rulesets/generous/")
     assert "favours the player" in operator.submit(**edit)
     assert tables.config_of("ultimate-solo").ruleset == "ultimate"
 

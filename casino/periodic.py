@@ -26,6 +26,7 @@ class Job:
 
 JOBS = (
     Job("tick", "games.housekeeping.advance_tables", TICK_SECONDS, "prompt"),
+    Job("beacon", "games.drawings.deal_drawn", TICK_SECONDS, "prompt"),
     Job("journal", "casino.journal.sequencer.drain", 0.5, "prompt"),
     Job("review_banks", "games.live.review_banks", 1, "prompt"),
     Job("follow_step_back", "games.live.follow_step_back", 1, "prompt"),
@@ -34,6 +35,7 @@ JOBS = (
     Job("exports", "casino.compliance.export.job.run_pending", 1, "slow"),
     Job("expire_exports", "casino.compliance.export.job.expire", 600, "slow"),
     Job("rotate_aged_seeds", "games.housekeeping.rotate_aged_seeds", 60, "slow"),
+    Job("forget_beacon_rounds", "games.drawings.forget_old_rounds", 3600, "slow"),
     Job("audit", "casino.compliance.audit.recent.audit_what_is_new", 30, "slow"),
     Job("watch_returns", "casino.compliance.reports.returns.raise_alerts", 300, "slow"),
     Job("expire_tokens", "casino.accounts.tokens.delete_expired", 600, "slow"),

@@ -8,6 +8,7 @@ environment.load_dotenv()
 
 CASINO_DATA_DIR = environment.data_dir()
 CASINO_CURRENCY = environment.text("CASINO_CURRENCY", environment.PLAY_MONEY).upper()
+CASINO_PLAY_CURRENCY = environment.PLAY_MONEY
 CASINO_PLAY_MONEY = CASINO_CURRENCY == environment.PLAY_MONEY
 CASINO_REGISTRATION = environment.switch("CASINO_REGISTRATION", CASINO_PLAY_MONEY)
 CASINO_RATE_LIMIT = environment.rate_limit()
@@ -19,6 +20,8 @@ CASINO_TOKEN_HOURS = environment.whole_number("CASINO_TOKEN_HOURS", 24)
 CASINO_THREADS = environment.whole_number("CASINO_THREADS", 4)
 CASINO_LOG_JSON = environment.switch("CASINO_LOG_JSON", not os.isatty(2))
 CASINO_LOG_REQUESTS = environment.switch("CASINO_LOG_REQUESTS", False)
+CASINO_BEACON_URLS = [url.rstrip("/") for url in environment.items("CASINO_BEACON_URLS")]
+CASINO_BEACON_CHAIN = environment.beacon_chain(real_money=not CASINO_PLAY_MONEY)
 REDIS_URL = environment.redis_url()
 CASINO_POOLER = environment.text("CASINO_POOLER", "session").lower()
 DATABASES = {"default": environment.database(pooler=CASINO_POOLER)}

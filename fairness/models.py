@@ -51,3 +51,30 @@ class Reveal(models.Model):
 
     class Meta:
         indexes = [models.Index(name="reveals_by_owner", fields=["owner", "at"])]
+
+
+class SigningKey(models.Model):
+    """A public key that signs, or once signed, the casino's receipts."""
+
+    public_key = models.CharField(max_length=64, unique=True)
+
+
+class FetchedRound(models.Model):
+    """The working row of a beacon's round. Whoever moves `ask_at` forward is the one to fetch it."""
+
+    chain = models.CharField(max_length=64)
+    number = models.BigIntegerField()
+    signature = models.CharField(max_length=96, null=True, help_text="Checked. Null until it arrives.")
+    ask_at = models.DateTimeField(help_text="When the relays may next be asked for it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="round_is_fetched_once", fields=["chain", "number"])]
+
+
+class Relay(models.Model):
+    """When a beacon's relay last gave a round, and when and why it last did not."""
+
+    url = models.TextField(primary_key=True)
+    answered_at = models.DateTimeField(null=True)
+    failed_at = models.DateTimeField(null=True)
+    fault = models.CharField(max_length=200, default="")

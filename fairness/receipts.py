@@ -4,6 +4,7 @@ The same key signs exports. Neither signature can pass for the other: what a JWS
 a manifest signs starts with `{`.
 """
 
+import base64
 import json
 import re
 from dataclasses import dataclass
@@ -54,6 +55,11 @@ def read(token: str) -> Receipt:
 
 def as_jwk(key: str) -> dict[str, str]:
     return {**OKPAlgorithm.to_jwk(_public_key(key), as_dict=True), "kid": key, "alg": ALGORITHM, "use": "sig"}
+
+
+def key_of_jwk(x: str) -> str:
+    """Return the key that a JWK's `x` spells, in hex."""
+    return base64.urlsafe_b64decode(x + "=").hex()
 
 
 def _public_key(key: str) -> Ed25519PublicKey:

@@ -14,10 +14,12 @@ _SWITCH = "1|on|true|yes|0|off|false|no", "on or off"
 _FROM_0 = "[0-9]{1,15}", "a whole number from 0 up"
 _FROM_1 = "(?!0+$)[0-9]{1,15}", "a whole number from 1 up"
 _ADDRESS = r"(?-i:https?)://[^\s/]+(/\S*)?", "an http:// or https:// address"
+_ADDRESSES = r"((?-i:https?)://[^\s/,:@][^\s,?#@]*\s*(,\s*|$))+"
 _RATE = rf"0|off|false|no|[1-9][0-9]{{0,8}}(\s*/\s*({'|'.join(environment.RATE_SECONDS)}))?"
 
 # By variable: the pattern that its value must match in any case of letters, and the same in words.
 FORMS = {
+    "CASINO_BEACON_URLS": (_ADDRESSES, "http:// or https:// addresses, separated by commas"),
     "CASINO_CURRENCY": ("[A-Z]{3,8}", "a code such as EUR or FUN"),
     "CASINO_DEBUG": _SWITCH,
     "CASINO_HELP_URL": _ADDRESS,

@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from casino.core.errors import Refusal
 from casino.core.files import read_text
+from fairness import beacon, test_chain
 
 PLAY_MONEY = "FUN"
 SQLITE_FILE = "casino.sqlite3"
@@ -69,6 +70,22 @@ def redis_url() -> str:
             {"ssl_cert_reqs": "required", "ssl_check_hostname": "true", **dict(parse_qsl(query))}
         )
     return url
+
+
+def beacon_chain(*, real_money: bool) -> beacon.Chain:
+    if not (path := text("CASINO_BEACON_CHAIN")):
+        return beacon.QUICKNET
+    try:
+        chain = beacon.read_chain(read_text(Path(path).expanduser(), max_bytes=64 * 1024))
+    except (Refusal, ValueError) as error:
+        raise ImproperlyConfigured(
+            f"CASINO_BEACON_CHAIN must be a file with a relay's /info: {error}"
+        ) from None
+    if real_money and test_chain.is_test_chain(chain):
+        raise ImproperlyConfigured(
+            "CASINO_BEACON_CHAIN is the test chain, which anyone can predict. It cannot be used with real money."
+        )
+    return chain
 
 
 def data_dir() -> Path:

@@ -1,15 +1,17 @@
 """Reading the files that people hand to commands, as editors and shells save them."""
 
 import codecs
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from casino.core.errors import Invalid, TooLarge
 
 
 def read_text(path: str | Path, *, max_bytes: int) -> str:
-    """A whole small file. Windows tools add a BOM, and some write UTF-16."""
+    """Read a whole small file, or standard input for `-`. Windows tools add a BOM, and some write UTF-16."""
     try:
-        with Path(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as file:
             data = file.read(2 * max_bytes + 3)
     except OSError as error:
         raise Invalid("file", f"Cannot read {path}: {error.strerror}.") from None

@@ -5,4 +5,5 @@ from casino.web import views
 urlpatterns = [
     path("", views.client),
     path("fair", views.provably_fair),
+    path(".well-known/jwks.json", views.signing_keys),
 ]

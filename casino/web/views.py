@@ -2,11 +2,14 @@ import base64
 import hashlib
 from functools import cache
 
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from casino.core.money import exponent_of
 from casino.web.inline import one_script, one_style
+from fairness import draws, keys, receipts
 
 
 @require_safe
@@ -17,7 +20,17 @@ def client(request: HttpRequest) -> HttpResponse:
 @require_safe
 def provably_fair(request: HttpRequest) -> HttpResponse:
     parts = _fair_page_parts()
-    return _guarded(render(request, "web/fair.html", parts), parts["policy"])
+    chain = draws.chain()
+    exponents = {settings.CASINO_CURRENCY: exponent_of(settings.CASINO_CURRENCY)}
+    casino = {"keys": keys.public_keys(), "chain": chain and chain.info(), "exponents": exponents}
+    return _guarded(render(request, "web/fair.html", parts | {"casino": casino}), parts["policy"])
+
+
+@require_safe
+def signing_keys(request: HttpRequest) -> HttpResponse:
+    """Answer with the current and the retired public keys, as a JWK Set that any site may read."""
+    headers = {"Access-Control-Allow-Origin": "*", "Cache-Control": "no-cache"}
+    return JsonResponse({"keys": [receipts.as_jwk(key) for key in keys.public_keys()]}, headers=headers)
 
 
 @cache

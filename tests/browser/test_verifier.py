@@ -8,11 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from casino.management.proofs import check_proofs
 from casino.web.inline import one_script
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
-from games.engine.errors import Refusal
-from games.engine.proof import digest_of, read_proof, verify_proof
+from games.engine.proof import digest_of
+from tests.games.engine.felt import CHAIN
+from tests.games.engine.resaving import BROKEN, RESAVED
+from tests.games.engine.test_receipts import OTHER_KEY, TRUST, beacon_proof, dropped_proof, signed
 
 TESTS = Path(__file__).parents[1]
 STORED_PROOFS = TESTS / "games/engine/stored/proofs.jsonl"
@@ -31,9 +34,10 @@ SETTLE = """(hand) => {
   return { board, dealer, seats, ...(due.bank && { bank: { rake: due.bank.rake, net: due.bank.net } }) };
 }"""
 
-IS_VALID = """(text) => {
+IS_VALID = """async (text) => {
   try {
-    return js.verify(js.readProof(text)).valid;
+    const verdicts = await Promise.all(js.readProofs(text).map(({ proof }) => js.verify(proof, self.trusted)));
+    return verdicts.every(({ valid }) => valid);
   } catch (error) {
     if (error instanceof js.NotAProof) return false;
     throw error;
@@ -46,8 +50,13 @@ def lines(path):
 
 
 @pytest.fixture
-def each(page):
+def each(page, tmp_path):
     """Maps a JavaScript function over a list. The verifier's exports are in `js`."""
+    # A file is a secure context, which WebCrypto needs.
+    (tmp_path / "blank.html").touch()
+    page.goto((tmp_path / "blank.html").as_uri())
+    trusted = {"keys": TRUST.keys, "current": True, "chain": CHAIN.info()}
+    page.evaluate("trusted => self.trusted = trusted", trusted)
     for entry in ("verifier/verify.js", "verifier/read.js"):
         script = one_script(entry)
         page.evaluate(
@@ -57,7 +66,10 @@ def each(page):
     def run(function, items):
         assert items
         return json.loads(
-            page.evaluate(f"text => JSON.stringify(JSON.parse(text).map({function}))", json.dumps(items))
+            page.evaluate(
+                f"async text => JSON.stringify(await Promise.all(JSON.parse(text).map({function})))",
+                json.dumps(items),
+            )
         )
 
     return run
@@ -113,10 +125,7 @@ def single_changes(value, path=""):
 
 
 def server_accepts(text):
-    try:
-        return verify_proof(read_proof(text)).valid
-    except Refusal:
-        return False
+    return check_proofs(text, TRUST, []).failure is None
 
 
 def test_one_changed_card_cent_or_seed_is_rejected_and_the_server_agrees(each):
@@ -141,3 +150,37 @@ def test_the_digest_covers_what_the_seeds_cannot(each):
     assert not any(
         each(IS_VALID, [json.dumps({**proof, "currency": "XXX"}) for proof in lines(STORED_PROOFS)])
     )
+
+
+def every_kind_of_proof():
+    stored = lines(STORED_PROOFS)
+    return [*stored, signed(stored[0]), signed(beacon_proof()), signed(dropped_proof())]
+
+
+def test_both_verifiers_accept_a_proof_however_it_was_saved_again(each):
+    cases = [(name, save(proof)) for name, save in RESAVED.items() for proof in every_kind_of_proof()]
+    verdicts = each(IS_VALID, [text for _, text in cases])
+    assert {name for (name, _), valid in zip(cases, verdicts, strict=True) if not valid} == set()
+    assert {name for name, text in cases if not server_accepts(text)} == set()
+
+
+def test_both_verifiers_refuse_a_proof_that_saving_changed(each):
+    cases = [(name, save(proof)) for name, (save, _) in BROKEN.items() for proof in every_kind_of_proof()]
+    verdicts = each(IS_VALID, [text for _, text in cases])
+    assert {name for (name, _), valid in zip(cases, verdicts, strict=True) if valid} == set()
+    assert {name for name, text in cases if server_accepts(text)} == set()
+
+
+def test_both_verifiers_agree_on_signed_proofs_with_one_value_changed(each):
+    """The casino itself forges here: it writes the digest and the receipt anew. The page cannot check BLS."""
+    dropped = dropped_proof()
+    own_rules = {**dropped, "ruleset": {**dropped["ruleset"], "slug": "house"}}
+    texts = [
+        json.dumps(signed(forged))
+        for _, forged in single_changes(own_rules)
+        if forged["beacon"]["chain"] == CHAIN.hash
+    ]
+    texts += [json.dumps(signed(dropped, OTHER_KEY)), json.dumps(signed(dropped) | {"currency": "EUR"})]
+    verdicts = each(IS_VALID, texts)
+    assert set(verdicts) == {True, False}
+    assert [text for text, valid in zip(texts, verdicts, strict=True) if valid != server_accepts(text)] == []

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from django.apps import apps
 from django.db import connection, transaction
 
+from fairness import keys
 from games import rulesets
 from games.defaults import install_defaults
 from games.engine.builtin import BUILT_IN
@@ -47,3 +48,4 @@ def start_afresh():
     rulesets._known.update(BUILT_IN)
     with transaction.atomic():
         install_defaults("FUN")
+        keys.store_public_key()

@@ -2,12 +2,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from casino.api.inputs import Id, Line
+from casino.api.inputs import Id, Line, Query, QueryNumber
 from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
 from casino.serializers.events import PublicEvent, serialize_events
 from casino.serializers.hands import HandDetails, serialize_hand, serialize_stored_hands
-from games import play, queries
+from games import play, queries, receipts
 from games.engine.cards import parse_cards
 from games.engine.documents import Cents, ClientSeed, Document
 from games.engine.hand_state import HandStatus
@@ -40,6 +40,12 @@ class CardsToShow(Document):
 class HandsQuery(CursorQuery):
     status: HandStatus | None = None
     table: Id | None = None
+
+
+class ProofQuery(Query):
+    """Version 2 is signed. Without `version`, a hand is sent in the first version that can describe it."""
+
+    version: Annotated[QueryNumber, Field(ge=1, le=2)] | None = None
 
 
 @route("POST", "/hands", "player", status=201, logs_refusal_as="bet_refused")
@@ -83,9 +89,9 @@ def list_hand_events(call: Call, hand_id: str) -> Page[PublicEvent]:
 
 
 @route("GET", "/hands/{hand_id}/proof", "player")
-def get_proof(call: Call, hand_id: str) -> ProofJson:
+def get_proof(call: Call, hand_id: str, query: ProofQuery) -> ProofJson:
     """All that is needed to check the hand. It is complete once the server seed is revealed."""
-    return queries.proof(queries.hand_for(call.player, hand_id))
+    return receipts.proof_of(queries.hand_for(call.player, hand_id), query.version)
 
 
 def hands_page(call: Call, query: HandsQuery, player: str | None) -> Page[HandDetails]:

@@ -22,7 +22,7 @@ from casino.backoffice.pages.replay import replay
 from casino.backoffice.pages.seeds import reveal_outcome
 from casino.operations import games
 from fairness import seeds
-from games import queries
+from games import queries, receipts
 from games.engine.hand_state import Hand
 from games.engine.proof import read_proof, verify_proof
 from games.models import Event, HandSummary, Participation, TableSummary
@@ -132,11 +132,11 @@ class HandAdmin(HistoryAdmin):
 
     def proof(self, request: HttpRequest, row: HandSummary) -> HttpResponse:
         saved_as = {"Content-Disposition": f'attachment; filename="proof-{row.id}.json"'}
-        return JsonResponse(queries.proof(queries.hand(row.id)), headers=saved_as)
+        return JsonResponse(receipts.proof_of(queries.hand(row.id), 2), headers=saved_as)
 
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         hand = queries.hand(row.id)
-        proof = queries.proof(hand)
+        proof = receipts.proof_of(hand, 2)
         ledger = preview(Entry, request, "Ledger entries", 50, without=["Hand"], hand=hand.id)
         return {
             "badge": display.badge(hand.status),
@@ -187,7 +187,7 @@ def _fairness(hand: Hand, server_seed: str | None) -> Panel:
 
 
 def _checks(proof: dict[str, Any]) -> Panel:
-    verdict = verify_proof(read_proof(json.dumps(proof)))
+    verdict = verify_proof(read_proof(json.dumps(proof)), receipts.own_trust())
     states = {True: "passed", False: "failed", None: "waiting"}
     rows = [
         [display.words(check.name), display.badge(states[check.ok]), "" if check.ok is None else check.detail]

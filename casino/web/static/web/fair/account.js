@@ -6,11 +6,14 @@ import { when } from "../lib/format.js";
 import { ownSeed, setOwnSeed } from "../lib/kept.js";
 import { recall } from "../lib/storage.js";
 import { field, panel, refuse } from "../lib/widgets.js";
+import { t } from "../text/fair.js";
 import { isClientSeed } from "../verifier/deck.js";
+import { isServed } from "./casino.js";
+import { values } from "./steps.js";
 
 export const ONCE = { retry: false };
 
-export const mayHaveAccount = () => location.protocol.startsWith("http") && recall("token") !== null;
+export const mayHaveAccount = () => isServed && recall("token") !== null;
 
 export async function readAccount() {
   const [me, seeds, hands] = await Promise.all(["/me", "/seeds", "/hands?limit=50"].map((path) => api.get(path, ONCE)));
@@ -18,17 +21,15 @@ export async function readAccount() {
 }
 
 export function handPicker({ hands }, picked) {
-  const option = (hand) =>
-    h(
-      "option",
-      { value: hand.id, selected: hand.id === picked },
-      `${when(hand.dealt_at)} · ${hand.table} · nonce ${hand.fairness.nonce}`,
-    );
-  const onchange = ({ target }) => (location.hash = target.value);
-  const first = h("option", { value: "" }, hands.length ? "Choose…" : "You have played none yet");
+  const option = ({ id, dealt_at: dealtAt, fairness }) => {
+    const label = t(fairness.round_id ? "live_hand" : "solo_hand", { time: when(dealtAt), nonce: fairness.nonce });
+    return h("option", { value: id, selected: id === picked }, label);
+  };
+  const onchange = ({ target }) => location.assign(`#${target.value}`);
+  const first = h("option", { value: "" }, t(hands.length ? "choose" : "no_hands"));
   return h(
     "label.field",
-    h("span", "Pick one of your hands"),
+    h("span", t("pick")),
     h("select", { onchange, "data-key": Boolean(picked) }, first, hands.map(option)),
   );
 }
@@ -37,33 +38,27 @@ export function seedsPanel({ player, seeds }, requests, revealButton) {
   const own = ownSeed(player);
   const save = ({ seed }) =>
     requests.run(() => {
-      if (seed && !isClientSeed(seed)) refuse("A client seed is 1 to 64 characters, none of them a control character.");
+      if (seed && !isClientSeed(seed)) refuse(t("bad_seed"));
       setOwnSeed(player, seed || null);
     });
-  const shown = [
-    ["Commitment", seeds.server_seed_hash],
-    ["The next one", seeds.next_server_seed_hash],
-    ["Hands dealt", seeds.nonce],
-  ];
   return panel(
-    "Your seeds",
-    h(
-      "dl.values",
-      shown.map(([name, value]) => [h("dt", name), h("dd", h("code", value))]),
-    ),
+    t("your_seeds"),
+    values([
+      [t("commitment"), seeds.server_seed_hash],
+      [t("next_commitment"), seeds.next_server_seed_hash],
+      [t("hands_dealt"), seeds.nonce],
+    ]),
     revealButton,
     h(
       "form.inline",
       { onsubmit: withValues(save) },
-      field("Your own client seed", { name: "seed", value: own ?? "", placeholder: "Random", autocomplete: "off" }),
-      h("button", "Save"),
+      field(t("own_seed"), { name: "seed", value: own ?? "", placeholder: t("random"), autocomplete: "off" }),
+      h("button", t("save")),
     ),
     h(
       "p.muted.small",
       { role: "status" },
-      own === null
-        ? "A fresh random seed goes with every bet."
-        : ["Every bet from this browser carries ", h("code", own)],
+      own === null ? t("fresh_seed") : t.parts("fixed_seed", { seed: h("code", own) }),
     ),
     requests.alert(),
   );

@@ -30,7 +30,7 @@ const MOST_KEPT = 1000;
 
 export const ownSeed = (player) => recall(`seed.${player}`);
 export const setOwnSeed = (player, seed) => remember(`seed.${player}`, seed);
-export const seedToSend = (player) => ownSeed(player) ?? randomHex();
+const seedToSend = (player) => ownSeed(player) ?? randomHex();
 
 /** @returns {Kept} */
 const read = (player, name) => recall(`record.${player}.${name}`) ?? {};
@@ -131,21 +131,4 @@ export function sawTable(player, table) {
   if (drawing && !read(player, nextRound(table)).drawing) {
     write(player, nextRound(table), { drawing: { receipt: table.receipt, at: Date.now() } });
   }
-}
-
-const allKept = (player) => new Map(recall(`kept.${player}`) ?? []);
-
-/** `name` is a solo hand's id or a live round's. Null forgets. */
-export function keep(player, name, record) {
-  const kept = allKept(player);
-  kept.delete(name);
-  if (record) kept.set(name, record);
-  remember(`kept.${player}`, [...kept].slice(-2000));
-}
-
-export const keptFor = (player, name) => allKept(player).get(name) ?? null;
-
-/** `shown` is the answer to GET /seeds, or a live table's `fairness`. */
-export function recordOf(shown, seeds) {
-  return { commitments: [shown.server_seed_hash, shown.next_server_seed_hash], nonce: shown.nonce, seeds };
 }

@@ -1,28 +1,27 @@
 // Follows one spot's decisions through the streets, to find what it must have had on the felt.
 
-export const BOARD_SIZE = { preflop: 0, flop: 3, turn: 4, river: 5 };
+import { money } from "../lib/money.js";
+import { actionName, streetName } from "../lib/terms.js";
+import { insist } from "./check.js";
 
-/** Something in a proof that cannot be true. */
-export class Untrue extends Error {}
+export const BOARD_SIZE = { preflop: 0, flop: 3, turn: 4, river: 5 };
 
 function openingBets(rules, { seat, blind, bets }) {
   const placed = new Map();
   const stated = new Map(Object.entries(bets));
-  if (!stated.get("ante")) throw new Untrue(`Seat ${seat} has no Ante.`);
+  insist(stated.get("ante"), "bets.no_ante", { seat });
   for (const { name, kind } of rules.bets) {
     if (kind === "ante" || kind === "matching") placed.set(name, bets.ante);
     if (kind === "side" && stated.get(name)) placed.set(name, stated.get(name));
   }
   if (blind) {
     const { bet } = rules.streets.at(-1);
-    if (!rules.blind_spot_raises.some((multiple) => multiple * bets.ante === stated.get(bet))) {
-      throw new Untrue(`Seat ${seat} is played blind, with a raise that the game does not allow.`);
-    }
+    const allowed = rules.blind_spot_raises.some((multiple) => multiple * bets.ante === stated.get(bet));
+    insist(allowed, "bets.blind_raise", { seat });
     placed.set(bet, stated.get(bet));
   }
-  if ([...placed.values()].some((stake) => stake % rules.wager_unit)) {
-    throw new Untrue(`Seat ${seat} has a wager that is not a multiple of ${rules.wager_unit} cents.`);
-  }
+  const inUnits = [...placed.values()].every((stake) => stake % rules.wager_unit === 0);
+  insist(inUnits, "bets.unit", { seat, unit: money(rules.wager_unit) });
   return placed;
 }
 
@@ -44,10 +43,11 @@ export function followSpot(rules, spot) {
     }
     const multiple = street.raises.find((times) => action === `bet_${times}x`);
     if (multiple) stakes.set(street.bet, multiple * spot.bets.ante);
-    else if (action !== street.otherwise) throw new Untrue(`Seat ${spot.seat} cannot ${action} on the ${street.name}.`);
+    const told = { seat: spot.seat, action: actionName(action), street: streetName(street.name) };
+    insist(multiple || action === street.otherwise, "decisions.illegal", told);
     folded = action === "fold";
     decided.push(street);
   }
-  if (decided.length < spot.actions.length) throw new Untrue(`Seat ${spot.seat} acts with nothing left to decide.`);
+  insist(decided.length === spot.actions.length, "decisions.extra", { seat: spot.seat });
   return { seat: spot.seat, hole: spot.cards, stakes, folded, decided, waitingOn };
 }

@@ -3,6 +3,7 @@
 import { hmac, sha256Hex } from "./sha256.js";
 
 export const SCHEME = "hmac-sha256-v1";
+export const BEACON_SCHEME = "hmac-sha256-drand-v1";
 export const NEW_DECK = [..."23456789TJQKA"].flatMap((rank) => [..."dhsc"].map((suit) => rank + suit));
 
 const WORD_RANGE = 2n ** 32n;
@@ -29,8 +30,10 @@ export function shuffle(serverSeed, clientSeed, nonce) {
   return draws(serverSeed, clientSeed, nonce).flatMap((draw) => draw.card ?? []);
 }
 
-export function roundSeed(roundId, clientSeeds) {
-  return sha256Hex([roundId, ...clientSeeds].join("\n"));
+/** A live round's client seed. The beacon adds a last line, unless its number never came. */
+export function roundSeed({ round_id: round, client_seeds: seeds, beacon }) {
+  const drawn = beacon?.randomness ? [`drand:${beacon.chain}:${beacon.round}:${beacon.randomness}`] : [];
+  return sha256Hex([round, ...seeds, ...drawn].join("\n"));
 }
 
 export function layOut(deck) {

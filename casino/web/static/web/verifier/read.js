@@ -1,96 +1,78 @@
-// Reads a proof's text, and refuses anything that does not have the form of version 1.
+// Reads the text of one proof or of several, and refuses anything that does not have the form of version 1 or 2.
 
 import { BOARD_SIZE } from "./betting.js";
+import {
+  between,
+  fields,
+  flag,
+  integer,
+  list,
+  matching,
+  NotAProof,
+  named,
+  notAProof,
+  oneOf,
+  orNull,
+  text,
+  time,
+} from "./forms.js";
 import { CATEGORIES, JUDGES, RANKS } from "./poker.js";
 
-export const MAX_PROOF_BYTES = 256 * 1024;
+const MAX_PROOF_BYTES = 256 * 1024;
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
-export class NotAProof extends Error {}
-
-// A form is a function that takes a value and its path, and throws if the value does not fit.
-function form(description, fits) {
-  return (value, path) => {
-    if (!fits(value)) throw new NotAProof(`${path || "A proof"} must be ${description}.`);
-  };
-}
-
-const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-const inside = (path, name) => (path ? `${path}.` : "") + String(name).slice(0, 40);
-
-const text = form("text", (value) => typeof value === "string" && !/\p{Cs}/u.test(value));
-const flag = form("true or false", (value) => typeof value === "boolean");
-const integer = form("a whole number", Number.isSafeInteger);
-const oneOf = (...values) => form(values.join(" or "), (value) => values.includes(value));
-const matching = (description, pattern) => form(description, (v) => typeof v === "string" && pattern.test(v));
-const optional = (check) => (value, path) => value === null || check(value, path);
-
-function between(least, most = Number.MAX_SAFE_INTEGER) {
-  return form(`a whole number from ${least} to ${most}`, (n) => Number.isInteger(n) && least <= n && n <= most);
-}
-
-function list(check, least, most) {
-  return (value, path) => {
-    form(`a list of ${least} to ${most}`, (v) => Array.isArray(v) && least <= v.length && v.length <= most)(
-      value,
-      path,
-    );
-    value.forEach((item, index) => check(item, inside(path, index)));
-  };
-}
-
-function named(check) {
-  return (value, path) => {
-    form("an object", isObject)(value, path);
-    for (const [name, item] of Object.entries(value)) check(item, inside(path, name));
-  };
-}
-
-function fields(checks) {
-  return (value, path) => {
-    form("an object", isObject)(value, path);
-    for (const [name, check] of Object.entries(checks)) {
-      if (!Object.hasOwn(value, name)) throw new NotAProof(`${inside(path, name)} is missing.`);
-      check(value[name], inside(path, name));
-    }
-    const unknown = Object.keys(value).find((name) => !Object.hasOwn(checks, name));
-    if (unknown !== undefined) throw new NotAProof(`${inside(path, unknown)} is not a field of a proof.`);
-  };
-}
-
-const cents = between(0);
+const amount = between(0);
 const seatNumber = between(1, 22);
-const card = matching("a card, such as Td", /^[2-9TJQKA][cdhs]$/);
-const holeCards = list(optional(card), 2, 2);
-const odds = matching("odds, such as 3:2", /^0*[1-9]\d{0,6}:0*[1-9]\d{0,6}$/);
-const time = matching("a time", /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/);
+const card = matching("card", /^[2-9TJQKA][cdhs]$/);
+const holeCards = list(orNull(card), 2, 2);
+const odds = matching("odds", /^(?=\d{1,7}:\d{1,7}$)0*([1-9]\d{0,5}|1000000):0*([1-9]\d{0,5}|1000000)$/);
 const streetName = oneOf(...Object.keys(BOARD_SIZE));
 const multiples = (least) => list(between(1, 4), least, 4);
+const hexDigits = (count) => matching("hex", new RegExp(`^[0-9a-f]{${count}}$`));
 
-const RULES = fields({
-  slug: text,
-  name: text,
-  streets: list(fields({ name: streetName, bet: text, raises: multiples(1), otherwise: oneOf("check", "fold") }), 1, 4),
-  bets: list(
-    fields({
-      name: text,
-      label: text,
-      kind: oneOf("ante", "matching", "raise", "side"),
-      pays: optional(odds),
-      judge: optional(oneOf(...Object.keys(JUDGES))),
-      unqualified: oneOf("plays", "push", "win"),
-    }),
-    1,
-    16,
-  ),
-  paytables: named(named(odds)),
-  qualifier: optional(fields({ category: oneOf(...CATEGORIES), rank: oneOf(...RANKS) })),
-  max_seats: seatNumber,
-  may_show: flag,
-  player_banked: flag,
-  wager_unit: between(1),
-  blind_spot_raises: multiples(0),
-  based_on: optional(text),
-});
+const STREET = fields({ name: streetName, bet: text, raises: multiples(1), otherwise: oneOf("check", "fold") });
+
+const BET = fields(
+  {
+    name: text,
+    label: text,
+    kind: oneOf("ante", "matching", "raise", "side"),
+    pays: orNull(odds),
+    judge: orNull(oneOf(...Object.keys(JUDGES))),
+    unqualified: oneOf("plays", "push", "win"),
+    on_fold: oneOf("play", "lose"),
+  },
+  { filled: { pays: null, judge: null, unqualified: "plays" }, omitted: { on_fold: "play" } },
+);
+
+const RULES = fields(
+  {
+    slug: text,
+    name: text,
+    streets: list(STREET, 1, 4),
+    bets: list(BET, 1, 16),
+    paytables: named(named(odds)),
+    qualifier: orNull(fields({ category: oneOf(...CATEGORIES), rank: oneOf(...RANKS) }, { filled: { rank: "2" } })),
+    max_seats: seatNumber,
+    may_show: flag,
+    player_banked: flag,
+    wager_unit: between(1),
+    blind_spot_raises: multiples(0),
+    based_on: orNull(text),
+  },
+  {
+    filled: {
+      paytables: {},
+      qualifier: null,
+      max_seats: 22,
+      may_show: true,
+      player_banked: false,
+      wager_unit: 1,
+      blind_spot_raises: [],
+      based_on: null,
+    },
+  },
+);
 
 const RESULT = fields({
   category: text,
@@ -111,64 +93,126 @@ const DECISION = fields({
 const SEAT = fields({
   seat: seatNumber,
   blind: flag,
-  bets: named(cents),
+  bets: named(amount),
   decisions: list(DECISION, 0, 4),
   cards: holeCards,
-  result: optional(RESULT),
+  result: orNull(RESULT),
 });
 
-const PROOF = fields({
-  version: oneOf(1),
+const BEACON = fields({
+  chain: hexDigits(64),
+  round: between(1),
+  named_at: time,
+  signature: orNull(hexDigits(96)),
+  randomness: orNull(hexDigits(64)),
+});
+
+const IN_EVERY_VERSION = {
+  version: oneOf(1, 2),
   scheme: text,
   hand: text,
   table: text,
   currency: text,
   status: oneOf("open", "settled", "void"),
-  void_reason: optional(text),
+  void_reason: orNull(text),
   dealt_at: time,
-  ended_at: optional(time),
+  ended_at: orNull(time),
   server_seed_hash: text,
-  server_seed: optional(text),
+  server_seed: orNull(text),
   client_seed: text,
   nonce: between(0),
-  round_id: optional(text),
+  round_id: orNull(text),
   client_seeds: list(text, 0, 23),
   ruleset: RULES,
-  max_payout: optional(cents),
-  rake: list(fields({ from: cents, rake: cents }), 0, 20),
-  bank: optional(fields({ seat: seatNumber, amount: cents, rake: optional(integer), net: optional(integer) })),
+  max_payout: orNull(amount),
+  max_payout_covers: oneOf("main", "all"),
+  rake: list(fields({ from: amount, rake: amount }), 0, 20),
+  bank: orNull(fields({ seat: seatNumber, amount, rake: orNull(integer), net: orNull(integer) })),
   board: list(card, 0, 5),
   dealer: holeCards,
   seats: list(SEAT, 1, 22),
   digest: text,
-});
+};
+const omitted = { max_payout_covers: "main" };
+const VERSION_1 = fields(IN_EVERY_VERSION, { omitted });
+const VERSION_2 = fields(
+  { ...IN_EVERY_VERSION, receipt: text, beacon: orNull(BEACON) },
+  { omitted: { ...omitted, beacon: null } },
+);
+
+// A string with its colon if it is a name, a bracket, or a number.
+const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|[{}[\]]|-?\d[\d.eE+-]*/g;
+// What PowerShell's ConvertTo-Json leaves of an object that lies deeper than its -Depth.
+const FLATTENED = /"(@\{\w+=|System\.(Object\[\]|Collections\.|Management\.))/;
+
+function parse(json) {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    return notAProof("not_json", { cause: /** @type {Error} */ (error).message });
+  }
+}
 
 /** JSON.parse keeps the last of two equal fields and rounds fractions, so a reader could be shown another hand. */
 function refuseWhatParsingHides(json) {
+  /** @type {any[]} */
   const namesByDepth = [];
-  for (const [token, string, colon] of json.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]|-?\d[\d.eE+-]*/g)) {
+  for (const [token, string, colon] of json.matchAll(TOKEN)) {
     if (token === "{") namesByDepth.push(new Set());
     else if (token === "}") namesByDepth.pop();
     else if (colon) {
       const name = JSON.parse(string);
-      if (namesByDepth.at(-1).has(name)) throw new NotAProof(`The field ${name.slice(0, 40)} appears twice.`);
+      if (namesByDepth.at(-1).has(name)) notAProof("twice", { name: name.slice(0, 40) });
       namesByDepth.at(-1).add(name);
-    } else if (!string && /[.eE]/.test(token)) {
-      throw new NotAProof(`${token.slice(0, 40)} is not written as a whole number.`);
-    }
+    } else if (!string && /[.eE]/.test(token)) notAProof("fraction", { number: token.slice(0, 40) });
   }
 }
 
-export function readProof(pasted) {
-  if (new TextEncoder().encode(pasted).length > MAX_PROOF_BYTES) throw new NotAProof("A proof is at most 256 KiB.");
-  const json = pasted.trim();
-  let proof;
-  try {
-    proof = JSON.parse(json);
-  } catch (error) {
-    throw new NotAProof(`This is not JSON: ${error.message}`);
-  }
+function readProof(json) {
+  if (new TextEncoder().encode(json).length > MAX_PROOF_BYTES) notAProof("proof_too_large");
+  const parsed = parse(json);
+  if (!json.startsWith("{")) notAProof("no_object");
   refuseWhatParsingHides(json);
-  PROOF(proof, "");
-  return proof;
+  try {
+    return (parsed.version === 2 ? VERSION_2 : VERSION_1)(parsed, "");
+  } catch (error) {
+    if (error instanceof NotAProof && FLATTENED.test(json)) notAProof("flattened");
+    throw error;
+  }
+}
+
+/** Cuts the text after each object or list that ends at its top level. Nothing but what separates them is dropped. */
+function pieces(json, separator) {
+  const found = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of json.matchAll(TOKEN)) {
+    if (token === "{" || token === "[") depth++;
+    if ((token === "}" || token === "]") && --depth === 0) {
+      found.push(json.slice(start, index + 1));
+      start = index + 1;
+    }
+  }
+  return [...found, json.slice(start)].map((piece) => piece.replace(separator, "").trim()).filter(Boolean);
+}
+
+/**
+ * Takes one proof, a JSON array of proofs, or one proof after another.
+ *
+ * @param {string} content
+ * @returns {{ proof: any, json: string }[]} Each proof, and its own text.
+ */
+export function readProofs(content) {
+  if (content.length > MAX_FILE_BYTES) notAProof("file_too_large");
+  const whole = content.trim();
+  const isArray = whole.startsWith("[") && Array.isArray(parse(whole));
+  const texts = isArray ? pieces(whole.slice(1, -1), /^\s*,/) : pieces(whole, /^\s/);
+  if (!texts.length) notAProof("empty");
+  return texts.map((json, index) => {
+    try {
+      return { proof: readProof(json), json };
+    } catch (error) {
+      if (!(error instanceof NotAProof) || texts.length === 1) throw error;
+      return notAProof("one_of_many", { number: index + 1, cause: error.message });
+    }
+  });
 }

@@ -1,7 +1,8 @@
 // What every bet returns. Amounts are whole cents, and are worked in BigInt so that none is rounded by accident.
 
-import { JUDGES, bestHand, reaches } from "./poker.js";
+import { bestHand, JUDGES, reaches } from "./poker.js";
 
+// biome-ignore lint/complexity/useMathMinMax: Math.min refuses a BigInt.
 const smaller = (a, b) => (a < b ? a : b);
 const total = (amounts) => amounts.reduce((sum, amount) => sum + amount, 0n);
 
@@ -13,14 +14,15 @@ function price(rules, bet, cards) {
   return odds ? { odds, line: line || null } : null;
 }
 
+/** The outcome, and the reason for it. Like a `cut`, a reason is worded by `why.…` in text/fair-steps.js. */
 function verdict(bet, paid, { folded, lead, qualifies }) {
-  if (bet.kind === "side") return paid ? ["win", "On the paytable"] : ["lose", "Not on the paytable"];
-  if (folded) return ["lose", "Folded"];
-  const winning = (why) => (paid ? ["win", why] : ["push", `${why}, but not on the paytable`]);
-  if (!qualifies && bet.unqualified === "push") return ["push", "The dealer does not qualify"];
-  if (!qualifies && bet.unqualified === "win") return winning("The dealer does not qualify");
-  if (lead === 0) return ["push", "A tie"];
-  return lead > 0 ? winning("Beats the dealer") : ["lose", "The dealer is higher"];
+  if (bet.kind === "side") return paid ? ["win", "on_paytable"] : ["lose", "off_paytable"];
+  if (folded) return ["lose", "folded"];
+  const winning = (why) => (paid ? ["win", why] : ["push", `${why}_unpaid`]);
+  if (!qualifies && bet.unqualified === "push") return ["push", "unqualified"];
+  if (!qualifies && bet.unqualified === "win") return winning("unqualified");
+  if (lead === 0) return ["push", "tie"];
+  return lead > 0 ? winning("higher") : ["lose", "lower"];
 }
 
 /** Each bet's `gain` is what the player wins, or if negative loses, before any cap or bank. */
@@ -33,7 +35,7 @@ function playSpot(rules, spot, { board, dealer, dealerHand, qualifies }) {
       const stake = BigInt(spot.stakes.get(bet.name));
       const paid = price(rules, bet, { hole: spot.hole, board, dealer });
       const [outcome, why] = verdict(bet, paid, showdown);
-      if (outcome !== "win") return { bet, stake, outcome, why, gain: outcome === "lose" ? -stake : 0n };
+      if (outcome !== "win" || !paid) return { bet, stake, outcome, why, gain: outcome === "lose" ? -stake : 0n };
       const [won, risked] = paid.odds.split(":").map(BigInt);
       return { bet, stake, outcome, why, ...paid, gain: (stake * won) / risked };
     });
@@ -48,7 +50,7 @@ function applyCap(spot, cap) {
       .sort((a, b) => placed.indexOf(a.bet.name) - placed.indexOf(b.bet.name));
   let room = BigInt(cap);
   for (const win of ["raise", "ante", "matching"].flatMap(wins)) {
-    if (win.gain > room) Object.assign(win, { gain: room, cut: "cut by the Max Payout" });
+    if (win.gain > room) Object.assign(win, { gain: room, cut: "capped" });
     room -= win.gain;
   }
 }
@@ -63,8 +65,8 @@ function applyBank(spots, bank, chart) {
   for (const bet of live) {
     const sign = bet.outcome === "lose" ? -1n : 1n;
     const covered = smaller(sign * bet.gain, action);
-    if (action === 0n) Object.assign(bet, { outcome: "no_action", cut: "the bank had run out" });
-    else if (covered < sign * bet.gain) bet.cut = "only partly covered by the bank";
+    if (action === 0n) Object.assign(bet, { outcome: "no_action", cut: "bank_empty" });
+    else if (covered < sign * bet.gain) bet.cut = "bank_short";
     bet.gain = sign * covered;
     action -= covered;
   }
@@ -89,8 +91,9 @@ function resultOf({ hand, bets }) {
   };
 }
 
-/** `spots` come from `followSpot`. The second argument is the hand's cards and terms, named as in a proof. */
-export function settle(rules, { board, dealer, max_payout: cap = null, bank = null, rake = [] }, spots) {
+/** `spots` come from `followSpot`. `hand` has the cards and terms, named as in a proof. */
+export function settle(rules, hand, spots) {
+  const { board, dealer, max_payout: cap = null, bank = null, rake = [] } = hand;
   const dealerHand = bestHand([...dealer, ...board]);
   const qualifies = !rules.qualifier || reaches(dealerHand, rules.qualifier);
   const played = spots.map((spot) => playSpot(rules, spot, { board, dealer, dealerHand, qualifies }));

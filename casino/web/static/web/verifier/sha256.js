@@ -45,7 +45,7 @@ function compress(state, message, offset) {
   [a, b, c, d, e, f, g, h].forEach((word, i) => (state[i] += word));
 }
 
-function sha256(bytes) {
+export function sha256(bytes) {
   const padded = new Uint8Array(Math.ceil((bytes.length + 9) / BLOCK_BYTES) * BLOCK_BYTES);
   const message = new DataView(padded.buffer);
   padded.set(bytes);
@@ -59,6 +59,10 @@ function sha256(bytes) {
 
 export function hex(bytes) {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export function fromHex(digits) {
+  return Uint8Array.from(digits.match(/../g), (pair) => Number.parseInt(pair, 16));
 }
 
 export function sha256Hex(text) {

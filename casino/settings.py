@@ -22,6 +22,7 @@ CASINO_LOG_JSON = environment.switch("CASINO_LOG_JSON", not os.isatty(2))
 CASINO_LOG_REQUESTS = environment.switch("CASINO_LOG_REQUESTS", False)
 CASINO_BEACON_URLS = [url.rstrip("/") for url in environment.items("CASINO_BEACON_URLS")]
 CASINO_BEACON_CHAIN = environment.beacon_chain(real_money=not CASINO_PLAY_MONEY)
+CASINO_OUTBOUND_HOSTS = environment.items("CASINO_OUTBOUND_HOSTS")
 REDIS_URL = environment.redis_url()
 CASINO_POOLER = environment.text("CASINO_POOLER", "session").lower()
 DATABASES = {"default": environment.database(pooler=CASINO_POOLER)}

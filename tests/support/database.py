@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from django.apps import apps
 from django.db import connection, transaction
 
+from casino.accounts.models import DEFAULT_BRAND, Brand
 from fairness import keys
 from games import rulesets
 from games.defaults import install_defaults
@@ -47,5 +48,6 @@ def start_afresh():
     rulesets._known.clear()
     rulesets._known.update(BUILT_IN)
     with transaction.atomic():
+        Brand.objects.create(slug=DEFAULT_BRAND, name="Default")
         install_defaults("FUN")
         keys.store_public_key()

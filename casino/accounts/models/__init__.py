@@ -1,5 +1,7 @@
 from casino.accounts.models.activity import PlayerActivity as PlayerActivity
 from casino.accounts.models.activity import StaffAction as StaffAction
+from casino.accounts.models.brands import DEFAULT_BRAND as DEFAULT_BRAND
+from casino.accounts.models.brands import Brand as Brand
 from casino.accounts.models.users import ApiKey as ApiKey
 from casino.accounts.models.users import Authenticator as Authenticator
 from casino.accounts.models.users import Role as Role

@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
+from games import timekeeping
+
 
 class StaffAction(models.Model):
     at = models.DateTimeField(default=timezone.now)
@@ -39,4 +41,4 @@ class PlayerActivity(models.Model):
 
     @classmethod
     def record(cls, player: str, kind: Kind, **data: object) -> None:
-        cls.objects.create(player=player, kind=kind, data=data)
+        cls.objects.create(player=player, kind=kind, data=data, at=timekeeping.now())

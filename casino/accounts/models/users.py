@@ -6,7 +6,8 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
-from wallet.sql import new_id
+from casino.accounts.models.brands import DEFAULT_BRAND, Brand
+from wallet.ids import new_id
 
 # Joiners, direction marks and variation selectors.
 _INVISIBLE = re.compile(
@@ -46,15 +47,25 @@ class User(AbstractBaseUser):
     username_key = models.TextField(unique=True, editable=False)
     role = models.CharField(max_length=16, choices=Role, default=Role.PLAYER)
     date_of_birth = models.DateField(null=True)
-    external_id = models.CharField(max_length=255, null=True, unique=True)
+    brand = models.ForeignKey(
+        Brand, models.PROTECT, default=DEFAULT_BRAND, db_default=DEFAULT_BRAND, related_name="players"
+    )
+    external_id = models.CharField(max_length=255, null=True)
     is_active = models.BooleanField(default=True, help_text="For staff. A player is suspended in the wallet.")
     created_at = models.DateTimeField(default=timezone.now)
+    is_guest = models.BooleanField(default=False, db_default=False)
+    reality_check_minutes = models.PositiveSmallIntegerField(null=True)
     failed_logins = models.IntegerField(default=0)
     locked_until = models.DateTimeField(null=True)
 
     objects = UserManager()
 
     USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="external_id_is_used_once", fields=["external_id", "brand"])
+        ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key = name_key(self.username)
@@ -71,12 +82,16 @@ class Token(models.Model):
     class Kind(models.TextChoices):
         BEARER = "bearer"
         LAUNCH = "launch"
+        RESET = "reset"
 
     digest = models.CharField(primary_key=True, max_length=64)
     player = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     kind = models.CharField(max_length=8, choices=Kind)
     created_at = models.DateTimeField()
     expires_at = models.DateTimeField(db_index=True)
+    launch = models.JSONField(
+        null=True, help_text="What the operator's launch said, such as its session and table."
+    )
 
 
 class ApiKey(models.Model):

@@ -14,8 +14,10 @@ x-casino: &casino
   depends_on:
     setup: {condition: service_completed_successfully}
     redis: {condition: service_started}
-  environment:
-    DATABASE_URL: postgres://casino:${POSTGRES_PASSWORD:?see .env.example}@postgres:5432/casino
+  environment: &environment
+    # This role cannot switch off the triggers. `setup` makes it, and alone has the superuser's password.
+    DATABASE_URL: postgres://casino_app@postgres:5432/casino
+    PGPASSWORD: ${CASINO_SECRET_KEY:?see .env.example}
     REDIS_URL: redis://redis:6379/0
     CASINO_SECRET_KEY: ${CASINO_SECRET_KEY:?see .env.example}
     CASINO_ENCRYPTION_KEYS: ${CASINO_ENCRYPTION_KEYS:?see .env.example}
@@ -23,10 +25,14 @@ x-casino: &casino
     CASINO_LOG_REQUESTS: ${CASINO_LOG_REQUESTS:-on}
     # An empty value leaves the default in force.
     CASINO_ALLOWED_HOSTS: ${CASINO_ALLOWED_HOSTS:-}
+    CASINO_BEACON_CHAIN: ${CASINO_BEACON_CHAIN:-}
+    CASINO_BEACON_URLS: ${CASINO_BEACON_URLS:-}
     CASINO_CORS_ORIGINS: ${CASINO_CORS_ORIGINS:-}
     CASINO_CURRENCY: ${CASINO_CURRENCY:-}
     CASINO_HELP_URL: ${CASINO_HELP_URL:-}
     CASINO_LOG_JSON: ${CASINO_LOG_JSON:-}
+    CASINO_OUTBOUND_HOSTS: ${CASINO_OUTBOUND_HOSTS:-}
+    CASINO_POOLER: ${CASINO_POOLER:-}
     CASINO_PUBLIC_URL: ${CASINO_PUBLIC_URL:-}
     CASINO_RATE_LIMIT: ${CASINO_RATE_LIMIT:-}
     CASINO_REALITY_CHECK_MINUTES: ${CASINO_REALITY_CHECK_MINUTES:-}
@@ -56,15 +62,18 @@ services:
     image: redis:7
     restart: unless-stopped
     logging: *logging
-    # It carries only ticks, so it keeps nothing.
-    command: [redis-server, --save, ""]
+    # Nothing in it needs keeping. The limit bounds the tasks that pile up while no worker runs.
+    command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 5s
 
   setup:
     <<: *casino
-    command: [casino, setup]
+    command: [casino, setup, --app-role, casino_app]
+    environment:
+      <<: *environment
+      DATABASE_URL: postgres://casino:${POSTGRES_PASSWORD:?see .env.example}@postgres:5432/casino
     restart: "no"
     depends_on:
       postgres: {condition: service_healthy}

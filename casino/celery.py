@@ -5,19 +5,21 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError, connections
 from django.utils.module_loading import import_string
 
 from casino.cli import fail
 from casino.core import logs
 from casino.management.base import start_django
 from casino.periodic import JOBS, Job
+from fairness.errors import WrongKey
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
@@ -85,6 +87,15 @@ def _register(job: Job) -> None:
 
 
 def _prepare_worker(**_: Any) -> None:
+    from casino.operations import setup
+
+    try:
+        # A database that is away or not set up yet is no reason to stop: the jobs wait for it.
+        with suppress(DatabaseError):
+            setup.check_settings_fit()
+    except (ImproperlyConfigured, WrongKey) as error:
+        fail(str(error))
+    connections.close_all()
     os.environ[_LOCK_FOLDER] = tempfile.mkdtemp(prefix="casino-worker-")
     # Before the fork, so that the processes share the code.
     for function in ("casino.server.jobs.run", *(job.function for job in JOBS)):

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "casino.core",
     "casino.journal",
     "casino.monitoring",
+    "casino.operations",
     "casino.web",
     "fairness",
     "games",
@@ -61,10 +62,11 @@ MIGRATION_MODULES = {"players": "casino.players.migrations"}
 
 MIDDLEWARE = [
     "casino.monitoring.middleware.Observer",
-    "casino.server.hosts.allowed_hosts_only",
+    "casino.server.middleware.allowed_hosts_only",
     "django.middleware.security.SecurityMiddleware",
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ALLOWED_ORIGINS else []),
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "casino.server.middleware.fitting_settings_only",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from contextlib import suppress
 from functools import cache
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
@@ -19,6 +20,15 @@ def unseal(sealed: str) -> bytes:
         return _cipher(tuple(settings.CASINO_ENCRYPTION_KEYS)).decrypt(sealed)
     except InvalidToken:
         raise WrongKey from None
+
+
+def key_of(sealed: str) -> str | None:
+    """Return the configured key that opens it, if any."""
+    for key in settings.CASINO_ENCRYPTION_KEYS:
+        with suppress(InvalidToken, ValueError):
+            _cipher((key,)).decrypt(sealed)
+            return str(key)
+    return None
 
 
 def reseal(sealed: str) -> str:

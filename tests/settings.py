@@ -18,10 +18,12 @@ _environment = {
 }
 with mock.patch.dict(os.environ, _environment, clear=True), mock.patch("casino.core.environment.load_dotenv"):
     from casino.settings import *  # noqa: F403
-    from casino.settings import DATABASES
+    from casino.settings import DATABASES, MIDDLEWARE
 
 # No thread may write to the database behind a test's back.
 HEARTBEAT = False
+# Each test client would check the migrations, and write to the database, on its first request.
+MIDDLEWARE.remove("casino.server.middleware.fitting_settings_only")
 
 if DATABASES["default"]["ENGINE"] == "casino.core.db.sqlite":
     # A file, since threads and other processes share it.

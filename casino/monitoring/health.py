@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from casino.core import logs
 from casino.core.db import triggers
 from casino.monitoring.models import JobStatus, WriteProbe
-from fairness import seeds
+from casino.operations import encryption
 from fairness.errors import WrongKey
 from games import timekeeping, uptime
 from games.engine.upkeep import OUTAGE
@@ -31,7 +31,7 @@ def obstacle(*, with_clocks: bool) -> str | None:
             return "The triggers that protect the records are missing. Run `casino setup`."
         if not _takes_writes():
             return "The database takes no writes. It may be read-only, or its disk full."
-        seeds.check_key()
+        encryption.check_keys()
         return _obstacle_to_clocks() if with_clocks else None
     except WrongKey as error:
         return str(error)

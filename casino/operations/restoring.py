@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from casino.accounts.actors import Actor, check_reason
+from casino.operations import encryption
 from casino.operations.games import void_hand
 from casino.operations.players import rotate_on_record
 from fairness.models import SeedPair
@@ -18,6 +19,7 @@ def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
     """With play stopped, end what the stored seeds have dealt, and retire them. Counts voids and seed pairs."""
     actor.require("manage")
     check_reason(reason)
+    encryption.check_keys()
     slugs = list(TableSummary.objects.values_list("slug", flat=True))
     for slug in slugs:
         run_command(partial(_release_undealt_bets, slug))

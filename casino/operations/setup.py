@@ -11,11 +11,13 @@ from django.db.migrations.executor import MigrationExecutor
 
 from casino.accounts.actors import CONSOLE
 from casino.accounts.models import Role, User
+from casino.core import environment
 from casino.core.db import triggers
-from casino.operations import access
-from fairness import seeds
+from casino.operations import access, encryption
 from games import locks
 from games.defaults import install_defaults
+from games.models import TableSummary
+from wallet.models import Account
 
 ADMIN_USERNAME = "admin"
 
@@ -40,8 +42,25 @@ def prepare() -> None:
         if _has_unapplied_migrations():
             call_command("migrate", interactive=False, verbosity=0)
         triggers.install()
-        seeds.check_key()
+        check_settings_fit()
         install_defaults(settings.CASINO_CURRENCY)
+
+
+def check_settings_fit() -> None:
+    """Raise `WrongKey` or `ImproperlyConfigured` if this process's settings are not for this database."""
+    if not environment.text("CASINO_CURRENCY") and _holds_real_money():
+        raise ImproperlyConfigured(
+            "This database holds real money, and CASINO_CURRENCY is empty or not set. Set it to the casino's currency."
+        )
+    encryption.check_keys()
+
+
+def _holds_real_money() -> bool:
+    play_money = environment.PLAY_MONEY
+    tables = TableSummary.objects.filter(config__contains='"currency"').exclude(
+        config__contains=f'"{play_money}"'
+    )
+    return tables.exists() or Account.objects.exclude(currency=play_money).exists()
 
 
 def require_prepared() -> None:

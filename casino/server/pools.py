@@ -77,7 +77,7 @@ REQUEST_CLASSES = {
         downloads=True,
     ),
     "passwords": RequestClass(
-        r"POST /(api/v1/login|api/v1/register|admin/login/)$", 3, 20, 10, (_address,), group_threads=2
+        r"POST /(api/v1/(login|register|password.*)|admin/login/)$", 3, 20, 10, (_address,), group_threads=2
     ),
     "analysis": RequestClass(r"\w+ /api/v1/(hands/[^/]+/advice|verify)$", 2, 30),
     "operator reads": RequestClass(r"(GET|HEAD) /api/v1/operator/", 3, group_by=(_resource,)),

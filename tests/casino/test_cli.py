@@ -103,3 +103,16 @@ def test_a_character_that_the_terminal_lacks_is_printed_as_its_escape(run, tmp_p
     edge = run("edge", "café.json", **ascii_only)
     assert (edge.returncode, edge.stderr) == (0, "")
     assert edge.stdout.startswith("Caf\\xe9 table (cafe), optimal play")
+
+
+def test_dotenv_fills_in_an_empty_variable_with_its_last_line_and_takes_a_dollar_as_it_is(
+    tmp_path, monkeypatch
+):
+    (tmp_path / ".env").write_text("CASINO_CURRENCY=FUN\nCASINO_SECRET_KEY=$HOME#1\nCASINO_CURRENCY=EUR\n")
+    monkeypatch.chdir(tmp_path)
+    with mock.patch.dict(os.environ, {"CASINO_CURRENCY": ""}, clear=True):
+        environment.load_dotenv()
+        assert [environment.text(f"CASINO_{name}") for name in ("CURRENCY", "SECRET_KEY")] == [
+            "EUR",
+            "$HOME#1",
+        ]

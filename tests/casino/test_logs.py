@@ -18,20 +18,49 @@ def logger_to(output, *, as_json):
     return logger
 
 
-@pytest.mark.parametrize("as_json", [True, False])
-def test_no_card_seed_token_or_password_is_logged(as_json):
-    card, seed, token, password = "Qs", "ab" * 32, "key_" + "0f" * 32, "hunter2"
+SECRETS = CARD, SEED, TOKEN, URL_PASSWORD, PASSWORD = (
+    "Qs",
+    "ab" * 32,
+    "key_" + "0f" * 32,
+    "hunter2",
+    "it's sesame",
+)
+
+
+def log_of_errors_that_quote_secrets(as_json):
     output = io.StringIO()
-    try:
+    logger = logger_to(output, as_json=as_json)
+    for fail in (lambda: {}[CARD], lambda: int(PASSWORD)):
         try:
-            {}[card]
-        except KeyError as error:
-            raise OperationalError(f"cannot reach postgres://casino:{password}@db/casino\n{card}") from error
-    except OperationalError:
-        logger_to(output, as_json=as_json).exception("Seed %s", seed, extra={"fields": {"path": token}})
-    text = output.getvalue()
-    assert [secret for secret in (card, seed, token, password) if secret in text] == []
-    assert all(kept in text for kept in ("KeyError", "OperationalError: cannot reach", "test_logs.py"))
+            fail()
+        except Exception as error:
+            logger.exception("Failed with %s", type(error))
+    logger.error("No deal", exc_info=ValueError(f"hold 7 does not cover {CARD}, dealt from {SEED}"))
+    unreachable = OperationalError(f"cannot reach postgres://casino:{URL_PASSWORD}@db/casino\n{CARD}")
+    logger.error("Seed %s", SEED, exc_info=unreachable, extra={"fields": {"path": TOKEN}})
+    return output.getvalue()
+
+
+@pytest.mark.parametrize("as_json", [True, False])
+def test_an_errors_message_is_logged_without_any_card_seed_token_or_password(as_json):
+    text = log_of_errors_that_quote_secrets(as_json)
+    assert [secret for secret in SECRETS if secret in text] == []
+    kept = ("KeyError", "ValueError: hold 7 does not cover", "OperationalError: cannot reach", "test_logs.py")
+    assert all(words in text for words in kept)
+
+
+@pytest.mark.parametrize(
+    ("guard", "without_it", "leaked"),
+    [
+        ("_hidden", str, [SEED, TOKEN, URL_PASSWORD]),
+        ("_message_of", logs.first_line, [CARD, PASSWORD]),
+        ("first_line", str, [CARD]),
+    ],
+)
+def test_each_guard_is_needed(monkeypatch, guard, without_it, leaked):
+    monkeypatch.setattr(logs, guard, without_it)
+    text = log_of_errors_that_quote_secrets(as_json=True)
+    assert [secret for secret in SECRETS if secret in text] == leaked
 
 
 @pytest.mark.parametrize("as_json", [True, False])

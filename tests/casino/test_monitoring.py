@@ -1,19 +1,28 @@
 """Probes, metrics and request ids, in one process. tests/processes has several."""
 
 import logging
+import re
+import subprocess
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
+from django.test import Client
 
 from casino.journal import sequencer
 from casino.monitoring.models import JobStatus
+from casino.operations import setup
 from casino.periodic import JOBS, Job
 from casino.server import jobs
+from games import uptime
 from tests.support.in_process import new_key
 from tests.support.metrics import scrape
+from tests.support.programs import require
 from tests.support.rounds import seated
+from wallet.models import Account
 
 DEALS = 'casino_command_duration_seconds_count{operation="deal"}'
 # One run, where the real job repeats for a second.
@@ -139,3 +148,35 @@ def test_a_page_answers_a_database_outage_with_503(casino):
     with connection.execute_wrapper(fail):
         response = casino.http.get("/admin/", headers={"Cookie": "sessionid=" + "a" * 32})
     assert (response.status_code, response.headers["Retry-After"]) == (503, "1")
+
+
+def test_a_database_with_real_money_is_not_served_on_the_play_money_defaults_unasked(
+    casino, monkeypatch, settings
+):
+    Account.objects.filter(owner=casino.player().id).update(currency="EUR")
+    monkeypatch.setenv("CASINO_CURRENCY", "")
+    with pytest.raises(ImproperlyConfigured, match="real money"):
+        setup.prepare()
+    settings.MIDDLEWARE = [*settings.MIDDLEWARE, "casino.server.middleware.fitting_settings_only"]
+    fresh_process = Client()
+    for response in (fresh_process.post("/api/v1/register"), fresh_process.get("/healthz")):
+        assert (response.status_code, "CASINO_CURRENCY" in response.json()["detail"]) == (503, True)
+    monkeypatch.setenv("CASINO_CURRENCY", "FUN")
+    assert fresh_process.get("/healthz").status_code == 200
+
+
+def test_readiness_reports_a_step_of_the_databases_clock(casino, clock):
+    pulse = uptime.Pulse()
+    pulse.beat()
+    clock.forward(hours=-1)
+    pulse.beat()
+    assert "stepped by -3" in casino.http.get("/readyz").json()["detail"]
+    assert casino.http.get("/healthz").status_code == 200
+
+
+def test_the_alarms_fire_and_name_only_metrics_that_a_scrape_has(casino):
+    promtool, cases = require("promtool", "prometheus"), Path(__file__).with_name("alarm_cases.yml")
+    result = subprocess.run([promtool, "test", "rules", cases], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    rules = (Path(__file__).parents[2] / "casino/monitoring/alarms.yml").read_text()
+    assert set(re.findall(r"casino_\w+", rules)) <= {series.partition("{")[0] for series in scrape(casino)}

@@ -9,11 +9,13 @@ import pytest
 from django.test import Client
 
 from casino.accounts.actors import CONSOLE
+from casino.core import logs
 from casino.journal import sequencer
 from casino.operations import access
 from fairness import seeds, vault
 from fairness.models import SeedPair
-from games import queries
+from fairness.shuffle import shuffle
+from games import queries, visibility
 from games.projections import seed_owner
 from tests.support.api import PASSWORD, own_seat
 from tests.support.rounds import deal_round, seated
@@ -46,6 +48,10 @@ def deck_of(hand):
     return seeds.deck_of(seed_owner(stored), source.server_seed_hash, source.client_seed, source.nonce)
 
 
+def product_formatter():
+    return logs.Formatter(as_json=False)
+
+
 class Witness:
     """Reads as each kind of reader, and keeps every answer that the API gives meanwhile."""
 
@@ -53,6 +59,7 @@ class Witness:
         self.casino, self.caplog = casino, caplog
         self.answers = {}
         caplog.set_level(logging.DEBUG)
+        caplog.handler.setFormatter(product_formatter())
         casino.http.event_hooks["response"] = [self._keep]
         access.create_staff(CONSOLE, username="pit", password=PASSWORD, role="operator")
         self.admin = Client()
@@ -95,14 +102,15 @@ class Witness:
             "admin": "\n".join(pages.values()),
         }
 
-    def check(self, hand, players):
+    def check(self, hand, players, shown=()):
         texts, deck = self.everything(hand, players), deck_of(hand)
         public = self.casino.operator.get(f"/operator/hands/{hand['id']}")
-        face_up = {
-            *public["board"],
-            *public["dealer"],
-            *(c for seat in public["seats"] for c in seat["cards"]),
-        }
+        # Until the showdown, what is face up follows from the rules, whatever the operator is told.
+        face_up = {*public["board"], *shown}
+        if public["status"] == "open":
+            assert len(public["board"]) == {"preflop": 0, "flop": 3, "river": 5}[public["street"]]
+        elif public["status"] == "settled":
+            face_up |= {*public["dealer"], *(card for seat in public["seats"] for card in seat["cards"])}
         own = {seat["player"]: deck[5 + 2 * seat["seat"] :][:2] for seat in public["seats"]}
         cards, secrets = {place: cards_in(text) for place, text in texts.items()}, unrevealed_seeds()
         for place, text in texts.items():
@@ -141,24 +149,70 @@ def test_a_live_hand_shows_each_player_only_their_own_cards(casino, clock, witne
     players = seated(casino, "main-floor", 3)
     hand = deal_round(clock, "main-floor", {player: {"ante": 1000} for player in players})
     witness.check(hand, players)
-    players[0].post(f"/hands/{hand['id']}/show", {"cards": own_seat(players[0].table()["hand"])["cards"][:1]})
+    shown = own_seat(players[0].table()["hand"])["cards"][:1]
+    players[0].post(f"/hands/{hand['id']}/show", {"cards": shown})
     for player in players:
         player.act(hand, "check")
-    assert witness.check(hand, players)["street"] == "flop"
+    assert witness.check(hand, players, shown)["street"] == "flop"
 
     casino.operator.post(f"/operator/hands/{hand['id']}/void", {"reason": "a dispute"})
-    assert witness.check(hand, players)["status"] == "void"
+    assert witness.check(hand, players, shown)["status"] == "void"
 
 
 def test_a_crash_in_the_middle_of_a_deal_logs_no_secret(casino, caplog, monkeypatch):
     def crash(server_seed, client_seed, nonce):
-        raise RuntimeError("the shuffle broke")
+        deck = shuffle(server_seed, client_seed, nonce)
+        raise ValueError(f"the shuffle of {server_seed} broke at {' '.join(deck)}")
 
     player = casino.register()
+    caplog.handler.setFormatter(product_formatter())
     monkeypatch.setattr(seeds, "shuffle", crash)
     answer = player.send("POST", "/hands", {"table": "ultimate-solo", "bets": {"ante": 1000}})
     assert answer.status_code == 500
-    assert "the shuffle broke" in caplog.text
-    assert not [
-        secret for secret in (*unrevealed_seeds(), player.token) if secret in caplog.text + answer.text
-    ]
+    text = caplog.text + answer.text
+    assert "ValueError: the shuffle of" in text
+    assert not [secret for secret in (*unrevealed_seeds(), player.token) if secret in text], "logs"
+    assert not cards_in(text), "logs"
+
+
+@pytest.mark.parametrize(("guard", "without_it"), [("_hidden", str), ("_message_of", str)])
+def test_the_crash_test_fails_without_a_guard_of_the_log(casino, caplog, monkeypatch, guard, without_it):
+    monkeypatch.setattr(logs, guard, without_it)
+    with pytest.raises(AssertionError, match=r"^logs"):
+        test_a_crash_in_the_middle_of_a_deal_logs_no_secret(casino, caplog, monkeypatch)
+
+
+def store_in_the_clear(monkeypatch):
+    monkeypatch.setattr(vault, "seal", lambda secret: secret.decode("latin-1"))
+    opened = vault.unseal
+    monkeypatch.setattr(
+        vault, "unseal", lambda text: opened(text) if text.startswith("gAAAA") else text.encode("latin-1")
+    )
+
+
+def show_anyone_the_first_seats_cards(monkeypatch):
+    see = visibility.see
+    monkeypatch.setattr(
+        visibility, "see", lambda hand, viewer, **more: see(hand, hand.spots[0].player, **more)
+    )
+
+
+def log_each_deck(monkeypatch):
+    def logged(*source):
+        logging.getLogger("casino").warning("Dealt %s", " ".join(shuffle(*source)))
+        return shuffle(*source)
+
+    monkeypatch.setattr(seeds, "shuffle", logged)
+
+
+@pytest.mark.parametrize(("flaw", "place"), [(store_in_the_clear, "rows"), (log_each_deck, "logs")])
+def test_the_solo_test_fails_with_a_flaw(casino, witness, monkeypatch, flaw, place):
+    flaw(monkeypatch)
+    with pytest.raises(AssertionError, match=f"^{place}"):
+        test_a_solo_hand_shows_only_what_has_been_turned_up(casino, witness)
+
+
+def test_the_live_test_fails_if_the_viewer_is_not_checked(casino, clock, witness, monkeypatch):
+    show_anyone_the_first_seats_cards(monkeypatch)
+    with pytest.raises(AssertionError, match=r"^(player|spectator|operator)"):
+        test_a_live_hand_shows_each_player_only_their_own_cards(casino, clock, witness)

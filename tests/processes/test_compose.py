@@ -3,10 +3,13 @@
 import re
 import secrets
 import shutil
+import signal
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 import yaml
 
@@ -54,14 +57,42 @@ def test_a_missing_secret_is_named(tmp_path, secret):
     assert secret in result.stderr
 
 
+def assert_cannot_get_round_the_triggers(settings):
+    with psycopg.connect(
+        settings["DATABASE_URL"], password=settings["PGPASSWORD"], autocommit=True
+    ) as database:
+        for statement in (
+            "ALTER TABLE wallet_entry DISABLE TRIGGER USER",
+            "DROP TRIGGER wallet_entry_is_append_only ON wallet_entry",
+            "DROP FUNCTION refuse_to_change_facts CASCADE",
+            "DROP TABLE wallet_entry",
+            "SET session_replication_role = replica",
+        ):
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                database.execute(statement)
+        with pytest.raises(psycopg.IntegrityError, match="append-only"):
+            database.execute("DELETE FROM wallet_entry")
+
+
+def ask_for_passwords(postgresql):
+    """From every role but the superuser."""
+    rules = "host all casino 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+    (postgresql.folder / "data/pg_hba.conf").write_text(rules)
+    postgresql.process.send_signal(signal.SIGHUP)
+
+
 def test_its_commands_run_a_casino_whose_backup_restores(services, tmp_path):
     folder = tmp_path / "containers"
     with ExitStack() as parts:
         postgresql, redis = parts.enter_context(PostgreSQL()), parts.enter_context(Redis(folder))
-        addresses = {"DATABASE_URL": postgresql.create_database("casino"), "REDIS_URL": redis.url}
+        superuser_url = postgresql.create_database("casino")
+        ask_for_passwords(postgresql)
 
         def settings(name):
-            return services[name]["environment"] | addresses
+            given = services[name]["environment"]
+            role = urlsplit(given["DATABASE_URL"]).username
+            url = superuser_url.replace("//casino@", f"//{role}@")
+            return given | {"DATABASE_URL": url, "REDIS_URL": redis.url}
 
         def run(name, command):
             variables = environment(**settings(name))
@@ -80,11 +111,15 @@ def test_its_commands_run_a_casino_whose_backup_restores(services, tmp_path):
         web.operator_key = operator_key
         wait_until(lambda: web.status_of("/readyz") == 200)
 
+        for name in ("web", "worker", "beat"):
+            assert services["postgres"]["environment"]["POSTGRES_PASSWORD"] not in str(services[name])
+            assert_cannot_get_round_the_triggers(settings(name))
+
         slug, (player,) = tables.new_table(web.casino)
         player.deal()
         player.bet(slug)
         dump = folder / "casino.dump"
-        run("web", [program("pg_dump"), "--format", "custom", "--file", dump, addresses["DATABASE_URL"]])
+        run("web", [program("pg_dump"), "--format", "custom", "--file", dump, superuser_url])
         assert player.finish(player.get("/hands?status=open")["results"][-1])["currency"] == "EUR"
         tables.wait_until_paid(player)
 
@@ -93,7 +128,8 @@ def test_its_commands_run_a_casino_whose_backup_restores(services, tmp_path):
             words = [word.replace(":8000", f":{web.port}").replace("$$", "$") for word in words]
             run(name, ["sh", "-c", *words] if kind == "CMD-SHELL" else words)
 
-        addresses["DATABASE_URL"] = postgresql.create_database("restored")
-        run("setup", [program("pg_restore"), "--dbname", addresses["DATABASE_URL"], "--exit-on-error", dump])
+        superuser_url = postgresql.create_database("restored")
+        run("setup", [program("pg_restore"), "--dbname", superuser_url, "--exit-on-error", dump])
         assert "Admin password" not in run("setup", services["setup"]["command"])
-        run("setup", ["casino", "audit"])
+        run("web", ["casino", "audit"])
+        assert "permission denied" not in (postgresql.folder / "log").read_text().split("append-only")[-1]

@@ -3,7 +3,7 @@ from typing import Any
 from casino.backoffice import totp
 from casino.core import idempotency
 from casino.management.base import CasinoCommand
-from casino.operations import setup
+from casino.operations import encryption, setup
 from fairness import seeds
 
 
@@ -17,4 +17,5 @@ class Command(CasinoCommand):
             "remembered answers": idempotency.reseal_all(),
             "authenticators": totp.reseal_all(),
         }
+        encryption.forget_older_keys()
         self.stdout.write("Resealed " + ", ".join(f"{count} {what}" for what, count in counts.items()) + ".")

@@ -25,7 +25,7 @@ def test_the_readme_example_plays_and_verifies_a_hand(tmp_path):
     require("curl", "curl")
     example = re.findall(r"```sh\n(.*?)```", read("README.md"), re.DOTALL)[1]
     with Server(tmp_path / "casino") as server:
-        script = example.replace("http://127.0.0.1:8000", server.url).replace("uv run ", "")
+        script = example.replace("http://127.0.0.1:8000", server.url).replace("uv run --no-dev ", "")
         settings = environment(PATH=f"{BIN}{os.pathsep}{os.environ['PATH']}", no_proxy="127.0.0.1")
         run = subprocess.run(
             ["bash", "-ec", script], cwd=tmp_path, env=settings, capture_output=True, text=True

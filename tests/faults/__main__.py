@@ -1,4 +1,4 @@
-"""The long fault run: `python -m tests.faults [--sqlite] [--kills N] [--seed N]`."""
+"""The long fault run: `python -m tests.faults [--sqlite | --pooled] [--kills N] [--seed N]`."""
 
 import argparse
 import sys
@@ -14,13 +14,14 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
     "--sqlite", action="store_true", help="run `casino serve` alone, not the production stack"
 )
+parser.add_argument("--pooled", action="store_true", help="connect through PgBouncer in transaction mode")
 parser.add_argument("--kills", type=int, default=200)
 parser.add_argument("--seed", type=int, default=1)
 options = parser.parse_args()
 
 folder, started = Path(tempfile.mkdtemp(prefix="casino-faults-")), time.monotonic()
 print(f"The logs are in {folder}.")
-with Server(folder) if options.sqlite else Stack(folder, durable=True) as target:
+with Server(folder) if options.sqlite else Stack(folder, durable=True, pooled=options.pooled) as target:
     outcome = fault_run(
         target,
         [target.url] if options.sqlite else [web.url for web in target.webs],

@@ -1,5 +1,7 @@
 """What must be true when the bots have stopped. Each function yields what is not."""
 
+from datetime import datetime, timedelta
+
 from tests.faults.bots import LiveBot
 
 
@@ -32,6 +34,16 @@ def books(bot):
         yield f"{name}'s books say {expected}, and the wallet {wallet['balance']}"
     if wallet["held"]:
         yield f"{name} has left, and {wallet['held']} cents are still held"
+
+
+def timeouts(events, outages, decision_seconds):
+    """Nobody may time out during an outage, or before they have had most of a decision's time after it."""
+    owed = timedelta(seconds=0.75 * decision_seconds)
+    for event in events:
+        if event["type"] == "decision_made" and event["data"]["timed_out"]:
+            at = datetime.fromisoformat(event["at"])
+            if any(began < at < ended + owed for began, ended in outages):
+                yield f"an outage timed a player out of hand {event['hand']} at {at}"
 
 
 def records(target, folder):

@@ -1,4 +1,4 @@
-"""The fault run: bots play every game while processes are killed.
+"""The fault run: bots play every game while processes are killed and frozen.
 
 The seed fixes each bot's choices and the order of mishaps, though not the cards or the timing.
 """
@@ -79,7 +79,7 @@ def stalled_tables(line, failed):
 
 def fault_run(target, urls, mishaps, *, kills, seed, seconds=0, report=lambda outcome: None):
     """Goes on through whole rounds of `mishaps`, until it has made `kills` kills and lasted `seconds`."""
-    random, outcome = Random(seed), Outcome()
+    random, outcome, outages = Random(seed), Outcome(), []
     clients = [httpx.Client(base_url=url, timeout=20, trust_env=False) for url in urls]
     gamblers, cashiers = hire_bots(target.casino, clients, random)
     bots = [*gamblers, *cashiers]
@@ -92,7 +92,8 @@ def fault_run(target, urls, mishaps, *, kills, seed, seconds=0, report=lambda ou
         while (outcome.kills < kills or time.monotonic() < until) and not failed():
             for name, mishap in random.sample(mishaps, len(mishaps)):
                 time.sleep(random.uniform(0.2, 1))
-                mishap()
+                if outage := mishap():
+                    outages.append(outage)
                 outcome.mishaps[name] += 1
             report(outcome)
             time.sleep(0.2)
@@ -101,9 +102,14 @@ def fault_run(target, urls, mishaps, *, kills, seed, seconds=0, report=lambda ou
     outcome.problems += [f"{slug} does not play on" for slug in stalled]
     outcome.problems += [f"a bot stopped: {bot.failure!r}" for bot in bots if bot.failure]
     outcome.problems += ["a bot could not leave" for bot in bots if bot.is_alive()]
+    events = [
+        event for slug in BOTS_BY_LIVE_TABLE for event in target.casino.public.all(f"/tables/{slug}/events")
+    ]
+    outcome.problems += checks.timeouts(events, outages, CLOCKS["decision"])
     if not outcome.problems:
         outcome.problems += [problem for bot in gamblers for problem in checks.books(bot)]
         outcome.problems += checks.records(target, target.folder)
     outcome.counts = sum((bot.line.counts for bot in bots), Counter())
+    outcome.counts["restarted clocks"] = sum(event["type"] == "clock_restarted" for event in events)
     outcome.counts["hands"] = len({hand for bot in gamblers for hand in bot.nets})
     return outcome

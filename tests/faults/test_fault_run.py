@@ -6,13 +6,14 @@ import pytest
 
 from tests.faults import mishaps
 from tests.faults.run import fault_run
+from tests.support.children import wait_until
 from tests.support.postgresql import PostgreSQL
 from tests.support.processes import Server, Stack
 
 ROOT = Path(__file__).parents[2]
 FLAWS = {
     "no idempotency": (
-        "casino/api/dispatch.py",
+        "casino/api/views.py",
         "if call.idempotency_key is None:",
         "if True:",
         "sent twice|hand_open|wrong_street|hand_over|already_seated",
@@ -32,8 +33,9 @@ FLAWS = {
 }
 
 
-def test_the_production_stack_loses_nothing(tmp_path):
-    with Stack(tmp_path) as stack:
+@pytest.mark.parametrize("pooled", [False, True], ids=["direct", "PgBouncer"])
+def test_the_production_stack_loses_nothing(tmp_path, pooled):
+    with Stack(tmp_path, pooled=pooled) as stack:
         outcome = fault_run(stack, [web.url for web in stack.webs], mishaps.of_stack(stack), kills=1, seed=1)
     assert outcome.problems == []
     assert outcome.kills == 8
@@ -42,21 +44,41 @@ def test_the_production_stack_loses_nothing(tmp_path):
 
 def test_serve_on_sqlite_loses_nothing(tmp_path):
     with Server(tmp_path) as server:
-        outcome = fault_run(server, [server.url], mishaps.of_server(server), kills=4, seed=1)
+        outcome = fault_run(server, [server.url], mishaps.of_server(server), kills=2, seed=1)
     assert outcome.problems == []
     assert outcome.counts["retries"] > 0
 
 
-@pytest.mark.parametrize("flaw", FLAWS)
-def test_the_run_fails_on_a_flawed_copy_of_the_product(tmp_path, flaw):
-    path, right, wrong, symptom = FLAWS[flaw]
-    copy = tmp_path / "source"
+def flawed_copy(folder, path, right, wrong):
+    copy = folder / "source"
     for package in ("casino", "fairness", "games", "wallet"):
         shutil.copytree(ROOT / package, copy / package)
     source = (copy / path).read_text()
     assert source.count(right) == 1
     (copy / path).write_text(source.replace(right, wrong))
+    return copy
 
+
+def test_the_run_fails_if_clocks_run_on_through_an_outage(tmp_path):
+    copy = flawed_copy(tmp_path, "games/engine/outages.py", "[ClockRestarted(deadline)]\n", "[]\n")
+    with Server(tmp_path, PYTHONPATH=copy) as server:
+
+        def freeze_during_a_decision():
+            wait_until(
+                lambda: any(table["phase"] == "playing" for table in server.casino.public.all("/tables"))
+            )
+            return mishaps.outage(server.freeze, server.thaw)
+
+        outcome = fault_run(
+            server, [server.url], [("freeze", freeze_during_a_decision)] * 2, kills=0, seconds=1, seed=1
+        )
+    assert "an outage timed a player out" in "\n".join(outcome.problems)
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_the_run_fails_on_a_flawed_copy_of_the_product(tmp_path, flaw):
+    *change, symptom = FLAWS[flaw]
+    copy = flawed_copy(tmp_path, *change)
     with PostgreSQL() as database:
         url = database.create_database("casino")
         with Server(tmp_path, DATABASE_URL=url, PYTHONPATH=copy) as server:

@@ -53,6 +53,7 @@ def check_outage(server, outage, recover=lambda: None):
             answer = player.send("POST", "/hands", DEAL, key="deal")
             assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
             assert int(answer.headers["Retry-After"]) > 0
+        assert server.status_of("/healthz") == 503
     recover()
     player.http.timeout = 30
     wait_until(lambda: server.status_of("/healthz") == 200)

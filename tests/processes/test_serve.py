@@ -4,14 +4,16 @@ import json
 import signal
 import socket
 import subprocess
+from contextlib import ExitStack, suppress
 from http.client import HTTPConnection
 
+import psutil
 import pytest
 
 from tests.support.api import BORN, PASSWORD
-from tests.support.children import wait_until
+from tests.support.children import has_ended, wait_until
 from tests.support.metrics import scrape
-from tests.support.processes import BIN, environment
+from tests.support.processes import BIN, Server, environment
 from tests.support.streams import Stream
 
 
@@ -82,3 +84,44 @@ def test_a_body_is_read_up_to_its_limit_however_it_is_framed(server, chunked):
 @pytest.mark.parametrize("path", ["/api/v1/tables/%ff", "/api/v1/tables/%00/events", "/%ff", "/static/%00"])
 def test_a_path_that_is_not_text_is_not_found(server, path):
     assert server.status_of(path) == 404
+
+
+def test_downloads_that_stall_hold_up_no_deposit_page_or_other_download(server):
+    large = "/static/drf_spectacular_sidecar/redoc/bundles/redoc.standalone.js.map"
+    with ExitStack() as stalled:
+        for _ in range(8):
+            reader = stalled.enter_context(socket.socket())
+            reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+            reader.connect(("127.0.0.1", server.port))
+            reader.sendall(f"GET {large} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+            reader.settimeout(20)
+            assert reader.recv(12) == b"HTTP/1.1 200"
+        assert server.casino.player(500).wallet["balance"] == 500
+        assert [server.status_of(path) for path in ("/admin/login/", "/static/web/main.js")] == [200, 200]
+        whole = server.casino.http.get(large)
+        assert len(whole.content) == int(whole.headers["Content-Length"])
+
+
+def test_a_query_that_is_not_escaped_is_read_as_it_was_typed(server):
+    server.casino.operator.post(
+        "/operator/players", {"username": "zoe", "external_id": "zoë", "date_of_birth": BORN}
+    )
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as client:
+        headers = f"Host: localhost\r\nAuthorization: Bearer {server.operator_key}\r\nConnection: close"
+        client.sendall(f"GET /api/v1/operator/players?external_id=zoë HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+        assert b'"zoe"' in client.makefile("rb").read()
+
+
+def test_the_solver_ends_with_a_server_that_is_killed(tmp_path):
+    with Server(tmp_path) as server:
+        server.casino.operator.post(
+            "/operator/rulesets", {"slug": "mine", "based_on": "ultimate", "paytables": {}}
+        )
+        (solver,) = wait_until(psutil.Process(server.process.pid).children, explain=lambda: server.log)
+        wait_until(lambda: solver.cpu_times().user > 0.5)
+        server.kill()
+        try:
+            wait_until(lambda: has_ended(solver), seconds=5)
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                solver.kill()

@@ -91,10 +91,10 @@ class Child:
         return self.start()
 
     def freeze(self):
-        self.process.send_signal(signal.SIGSTOP)
+        os.killpg(self.process.pid, signal.SIGSTOP)
 
     def thaw(self):
-        self.process.send_signal(signal.SIGCONT)
+        os.killpg(self.process.pid, signal.SIGCONT)
 
     def close(self):
         """End it, and whatever it has started."""

@@ -23,6 +23,7 @@ import httpx
 from tests.support.api import Casino
 from tests.support.children import Child, wait_until
 from tests.support.metrics import scrape
+from tests.support.pgbouncer import PgBouncer
 from tests.support.postgresql import PostgreSQL
 from tests.support.programs import free_port
 from tests.support.redis import Redis
@@ -87,14 +88,15 @@ class Server(Child):
 
 
 class Stack:
-    """PostgreSQL, Redis, web processes, a worker and beat.
+    """PostgreSQL, Redis, web processes, a worker and beat. If `pooled`, PgBouncer is in front of PostgreSQL.
 
     Each is an attribute with `start`, `stop`, `kill`, `freeze` and `thaw`, and keeps its port when started again.
     """
 
-    def __init__(self, folder, *, webs=2, durable=False, **settings):
+    def __init__(self, folder, *, webs=2, durable=False, pooled=False, **settings):
         self.folder = Path(folder)
         self._web_count, self._durable, self._settings = webs, durable, settings
+        self._pooled = pooled
 
     def __enter__(self):
         with ExitStack() as cleanup:
@@ -102,6 +104,10 @@ class Stack:
             self.redis = cleanup.enter_context(Redis(self.folder))
             self.database_url = self.postgresql.create_database("casino")
             settings = {"DATABASE_URL": self.database_url, "REDIS_URL": self.redis.url, **self._settings}
+            if self._pooled:
+                pooler = cleanup.enter_context(PgBouncer(self.postgresql))
+                settings |= {"DATABASE_URL": pooler.url("casino"), **pooler.settings}
+            self.settings = settings
             self.webs = [Server(self.folder, name=f"web{n}", **settings) for n in range(self._web_count)]
             self.worker, self.beat = (
                 Child(role, [BIN / "celery", "-A", "casino", role], self.folder, environment(**settings))

@@ -39,12 +39,11 @@ class Seeds:
         return _recent_deck(_unseal(self.sealed_seed, self.server_seed_hash), client_seed, nonce)
 
     def opens(self) -> bool:
-        """Return whether the active seed can be decrypted, and is the one that was committed to."""
-        return bool(_unseal_or_lose(self.sealed_seed, self.server_seed_hash))
-
-    def check_key(self) -> None:
-        """Raise `WrongKey` if no hand could be dealt."""
-        _unseal(self.sealed_seed, self.server_seed_hash)
+        """Return whether the active seed is undamaged. Raise `WrongKey` if other seeds cannot be opened either."""
+        if _unseal_or_lose(self.sealed_seed, self.server_seed_hash):
+            return True
+        check_key()
+        return False
 
 
 @transaction.atomic
@@ -67,8 +66,10 @@ def create(owner: str, now: datetime) -> None:
 
 def check_key() -> None:
     """Raise `WrongKey` if the configured keys cannot open the stored seeds."""
-    for seeds in _select("LIMIT 1"):
-        seeds.check_key()
+    # Several, since one may be damaged.
+    some = _select("LIMIT 5")
+    if some and not any(_unseal_or_lose(seeds.sealed_seed, seeds.server_seed_hash) for seeds in some):
+        raise WrongKey
 
 
 def read(owner: str) -> Seeds:
@@ -135,6 +136,7 @@ def retire(owner: str, now: datetime) -> Reveal:
 
     A seed that cannot be decrypted is lost: its reveal has an empty `server_seed`, and its hands stay unproven.
     """
+    check_key()
     pair = SeedPair.objects.select_for_update().get(owner=owner)
     pair.in_use = False
     active = _unseal_or_lose(pair.sealed_seed, pair.server_seed_hash)

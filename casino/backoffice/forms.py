@@ -21,7 +21,7 @@ from casino.core import idempotency
 from casino.core.errors import REFUSALS, Invalid
 from casino.core.money import format_money, parse_money
 from wallet.cashier import MAX_TRANSFER
-from wallet.sql import new_id
+from wallet.ids import new_id
 
 logger = logging.getLogger(__name__)
 

@@ -7,11 +7,11 @@ from urllib.parse import quote, urlencode
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 from django_otp.oath import TOTP
 
 from casino.accounts.models import Authenticator
 from fairness import vault
+from games import timekeeping
 
 
 def is_required() -> bool:
@@ -39,7 +39,7 @@ def step_of(code: str, sealed_secret: str) -> int | None:
     if not re.fullmatch("[0-9]{6}", digits):
         return None
     codes = TOTP(vault.unseal(sealed_secret))
-    codes.time = timezone.now().timestamp()
+    codes.time = timekeeping.now().timestamp()
     return int(codes.t()) if codes.verify(int(digits), tolerance=1) else None
 
 

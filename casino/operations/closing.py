@@ -18,7 +18,7 @@ from games.engine.builtin import BUILT_IN
 from games.engine.table_config import TableConfig
 from games.models import TableSummary
 from games.transactions import run_command
-from wallet.sql import new_id
+from wallet.ids import new_id
 
 _PLAY_CLOSED = "all_play_closed"
 

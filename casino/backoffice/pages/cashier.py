@@ -14,7 +14,7 @@ from casino.operations import players
 from games.models import Participation
 from wallet.cashier import MAX_TRANSFER
 from wallet.errors import Restricted
-from wallet.sql import new_id
+from wallet.ids import new_id
 
 
 class _Payment(ActionForm):

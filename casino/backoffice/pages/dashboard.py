@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 
 from casino.backoffice import display
 from casino.backoffice.display import Panel, count, money, url
@@ -16,6 +15,7 @@ from casino.compliance.totals import start_of
 from casino.core.alerts import open_alerts
 from casino.core.models import Alert
 from casino.core.periods import Period
+from games import timekeeping
 from games.models import HandSummary, StreamHead, TableSummary
 
 _CHARTED_DAYS = 30
@@ -24,7 +24,7 @@ _OVERDUE = timedelta(seconds=15)
 
 
 def dashboard(request: HttpRequest) -> HttpResponse:
-    now, currency = timezone.now(), settings.CASINO_CURRENCY
+    now, currency = timekeeping.now(), settings.CASINO_CURRENCY
     days = [now.date() - timedelta(days=ago) for ago in reversed(range(_CHARTED_DAYS))]
     takings = {
         row["day"]: row for row in reports.takings(Period(start_of(days[0]))) if row["currency"] == currency

@@ -5,12 +5,12 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.utils import timezone
 
 from casino.backoffice.display import Panel, local_time, money
 from casino.backoffice.forms import ActionForm, Fieldsets, MoneyField, Outcome
 from casino.core.money import format_money
 from casino.operations import players
+from games import timekeeping
 from wallet.limits import KINDS, PERIODS, Limits, Loosening, Setter, Slot
 from wallet.protection import MAX_EXCLUSION_DAYS
 from wallet.purse import Purse
@@ -60,7 +60,7 @@ def blocks_on(player: Any) -> str:
 
 def _exclusion_of(player: Any) -> str:
     until = player.account.excluded_until
-    if until and until > timezone.now():
+    if until and until > timekeeping.now():
         return f"They are still excluded until {local_time(until)}, and cannot bet or deposit before then."
     return ""
 

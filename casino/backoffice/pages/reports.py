@@ -7,7 +7,6 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 from pydantic_core import to_json
 
 from casino.backoffice import display, refusals
@@ -21,7 +20,7 @@ from casino.compliance import reports
 from casino.core.errors import NotFound, Refusal
 from casino.core.money import format_money
 from casino.core.periods import parse_period
-from games import rulesets
+from games import rulesets, timekeeping
 from games.models import LARGE_WIN
 
 _MOST_ROWS = 1000
@@ -102,7 +101,7 @@ def report_page(request: HttpRequest) -> HttpResponse:
     if name not in REPORTS:
         raise NotFound("There is no such report.")
     report = REPORTS[name]
-    query.setdefault("since", f"{timezone.now():%Y-%m}-01")
+    query.setdefault("since", f"{timekeeping.now():%Y-%m}-01")
     form = ReportForm(query, label_suffix="")
     if report.lists_events:
         del form.fields["by_day"]

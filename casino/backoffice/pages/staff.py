@@ -9,7 +9,6 @@ from django.contrib import admin
 from django.contrib.auth import update_session_auth_hash
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
-from django.utils import timezone
 
 from casino.accounts.models import ApiKey, Authenticator, Role
 from casino.backoffice import display
@@ -27,6 +26,7 @@ from casino.backoffice.model_admin import ReadOnlyAdmin
 from casino.backoffice.models import StaffMember
 from casino.backoffice.pages.player_actions import LockOutForm
 from casino.operations import access
+from games import timekeeping
 
 _ROLES = {
     Role.SUPPORT: "Support: reads, and can suspend, exclude, limit, log out or unlock a player",
@@ -45,7 +45,7 @@ def _blocks_on(user: StaffMember) -> str:
     user.refresh_from_db()
     if not user.is_active:
         return "Their account is still deactivated."
-    if user.locked_until and user.locked_until > timezone.now():
+    if user.locked_until and user.locked_until > timekeeping.now():
         return f"They are still locked out until {local_time(user.locked_until)}."
     return ""
 
@@ -142,7 +142,7 @@ class Reactivate(ActionForm):
 
 @admin.display(description="Status")
 def _status(user: Any) -> str:
-    if user.is_active and user.locked_until and user.locked_until > timezone.now():
+    if user.is_active and user.locked_until and user.locked_until > timekeeping.now():
         return display.badge("locked_out")
     return display.badge("active" if user.is_active else "deactivated")
 

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Page(TypedDict, Generic[T]):
-    """`next` is the address of the following page, or null on the last."""
+    """One page of a list. `next` is the address of the following page, or null on the last."""
 
     results: list[T]
     next: str | None

@@ -66,6 +66,8 @@ def deal(
             source=DeckSource(SCHEME, seed.server_seed_hash, seed.client_seed, nonce),
             stakes=[stake],
             max_payout=config.max_payout,
+            max_payout_covers=config.max_payout_covers,
+            may_show=config.may_show,
         )
         with naming_largest_ante(turn.books, turn.stream.id, config, [stake]):
             turn.apply([dealt])

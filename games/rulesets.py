@@ -2,19 +2,22 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from games.analysis import caps
 from games.analysis.figures import Figures, published_figures
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
-from games.engine.documents import RuleSetChanges
 from games.engine.errors import Invalid, NotFound
+from games.engine.house_rules import RuleSetChanges
 from games.engine.rules import RuleSet
-from games.models import PublishedRuleSet, Solution
+from games.engine.table_config import TableConfig
+from games.models import PublishedRuleSet, Solution, TableSummary
 
 _known = dict(BUILT_IN)
 
@@ -50,9 +53,7 @@ def published() -> list[RuleSet]:
 
 
 def draft(changes: RuleSetChanges) -> RuleSet:
-    return named_in("based_on", changes.based_on).with_paytables(
-        changes.slug, changes.paytables, changes.name
-    )
+    return changes.apply_to(named_in("based_on", changes.based_on))
 
 
 @transaction.atomic
@@ -75,16 +76,37 @@ def publish_built_in() -> None:
 
 def ask_for_figures(rules: RuleSet) -> None:
     """Have the background solver take on a rule set, published or not."""
-    if rules != BUILT_IN.get(rules.slug):
+    if rules not in caps.PUBLISHED_GAMES.values():
         wish = Solution(digest=digest_of(rules), document=codec.to_json(rules), asked_at=timezone.now())
         Solution.objects.bulk_create([wish], ignore_conflicts=True)
 
 
+def ask_for_costs_of_caps() -> None:
+    """Have the background solver take on each table's game under its cap, where that is not done yet."""
+    for document in TableSummary.objects.values_list("config", flat=True):
+        # A damaged row must not stop the solver. The audit reports it.
+        with suppress(ValueError, NotFound):
+            config = codec.from_json(TableConfig, document)
+            capped = config.max_payout and caps.at_largest_ante(get(config.ruleset), config)
+            if capped and figures(capped) is None:
+                ask_for_figures(capped)
+
+
 def figures(rules: RuleSet) -> Figures | None:
-    if rules == BUILT_IN.get(rules.slug):
-        return published_figures(rules.slug)
+    for name, game in caps.PUBLISHED_GAMES.items():
+        if rules == game:
+            return published_figures(name)
     solved: Figures | None = _solved(rules, "figures")
     return solved
+
+
+def cost_of_cap(rules: RuleSet, config: TableConfig) -> float | None:
+    """What a table's cap adds to the house edge at its largest Ante. None until it is solved."""
+    capped = caps.at_largest_ante(rules, config)
+    if capped is None:
+        return 0
+    with_cap, without = figures(capped), figures(rules)
+    return with_cap["house_edge"] - without["house_edge"] if with_cap and without else None
 
 
 def first_decisions(rules: RuleSet) -> Any:
@@ -94,7 +116,7 @@ def first_decisions(rules: RuleSet) -> Any:
 
 def unsolved() -> list[RuleSet]:
     waiting = Solution.objects.filter(figures__isnull=True).order_by("asked_at")
-    return [codec.from_json(RuleSet, document) for document in waiting.values_list("document", flat=True)]
+    return [caps.read_game(document) for document in waiting.values_list("document", flat=True)]
 
 
 def save_figures(rules: RuleSet, figures: Figures, first_decisions: Any = None) -> None:

@@ -24,6 +24,7 @@ _LONGEST_RETRY_SECONDS = 6 * 60 * 60
 
 def solve_pending() -> int:
     """Returns how many it solved, when they are stored; or 0 at once, while another caller is at work."""
+    rulesets.ask_for_costs_of_caps()
     if not _due():
         return 0
     # One solver for each database, so that solving never takes every worker.

@@ -137,10 +137,14 @@ def _returns(rules: RuleSet, hand: Hand, spots: Sequence[Spot]) -> dict[str, Ret
 
 
 def _uncut(rules: RuleSet, hand: Hand, spot: Spot) -> BetResults | None:
-    """Return what the paytables alone would have paid, if a cap or a short bank may have changed it."""
+    """Return what the paytables alone would have paid, if a cap, a short bank or a fold may have changed it."""
     assert spot.result is not None
     cap = hand.deal.max_payout
-    if hand.deal.bank is None and (cap is None or spot.result.returned < cap):
+    # A side bet's exact figure assumes no fold, so what a fold forfeits counts as a cut.
+    at_risk = [bet.name for bet in rules.bets if bet.on_fold == "lose" and bet.name in spot.bets]
+    forfeited = {name: spot.bets[name] for name in at_risk if spot.folded}
+    if hand.deal.bank is None and (cap is None or spot.result.returned < cap) and not forfeited:
         return None
     hole, dealer = cast(Sequence[str], spot.cards), cast(Sequence[str], hand.dealer)
-    return settle_spot(rules, Position(spot.bets, spot.folded), hole, hand.board, dealer)
+    as_played = settle_spot(rules, Position(spot.bets, spot.folded), hole, hand.board, dealer)
+    return as_played | settle_spot(rules, Position(forfeited, folded=False), hole, hand.board, dealer)

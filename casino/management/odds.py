@@ -11,7 +11,8 @@ from casino.core.errors import Refusal
 from casino.core.files import read_text
 from casino.management.base import UsageError, ruleset_named
 from games.engine.builtin import BUILT_IN
-from games.engine.documents import MAX_DOCUMENT_BYTES, RuleSetChanges, read_document
+from games.engine.documents import MAX_DOCUMENT_BYTES, read_document
+from games.engine.house_rules import RuleSetChanges
 from games.engine.rules import RuleSet
 
 
@@ -19,7 +20,7 @@ def add_shared_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "ruleset",
         metavar="RULESET|FILE",
-        help=f"{', '.join(BUILT_IN)}, a published rule set, or a JSON file with slug, based_on and paytables",
+        help=f"{', '.join(BUILT_IN)}, a published rule set, or a JSON file of changes to one",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -39,7 +40,7 @@ def read_ruleset(name: str) -> RuleSet:
     text = read_text(name, max_bytes=MAX_DOCUMENT_BYTES)
     try:
         changes = read_document(RuleSetChanges, text)
-        return ruleset_named(changes.based_on).with_paytables(changes.slug, changes.paytables, changes.name)
+        return changes.apply_to(ruleset_named(changes.based_on))
     except (Refusal, UsageError) as mistake:
         raise UsageError(f"{name}: {mistake}") from None
 

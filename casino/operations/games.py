@@ -12,7 +12,7 @@ from fairness import seeds
 from fairness.models import Reveal
 from games import play, queries, rulesets, store, tables
 from games.engine import codec
-from games.engine.documents import RuleSetChanges
+from games.engine.house_rules import RuleSetChanges
 from games.engine.rules import RuleSet
 from games.engine.table_config import TableConfig
 from games.projections import seed_owner, table_stream
@@ -83,7 +83,7 @@ def draft_ruleset(actor: Actor, changes: RuleSetChanges) -> str:
     actor.require("manage")
     rules = rulesets.draft(changes)
     rulesets.ask_for_figures(rules)
-    actor.record("paytable_drafted", f"ruleset:{rules.based_on}", after={"paytables": rules.paytables})
+    actor.record("paytable_drafted", f"ruleset:{rules.based_on}", after=_changes_made(changes, rules))
     return rulesets.digest_of(rules)
 
 
@@ -92,9 +92,13 @@ def publish_ruleset(actor: Actor, changes: RuleSetChanges, *, reason: str = "") 
     actor.require("manage")
     rules = rulesets.draft(changes)
     rulesets.publish(rules)
-    after = {"based_on": rules.based_on, "paytables": rules.paytables}
+    after = {"based_on": rules.based_on, **_changes_made(changes, rules)}
     actor.record("ruleset_published", f"ruleset:{rules.slug}", reason=reason, after=after)
     return rules
+
+
+def _changes_made(changes: RuleSetChanges, rules: RuleSet) -> dict[str, object]:
+    return {"paytables": rules.paytables, **changes.model_dump(include={"side_bets"}, exclude_defaults=True)}
 
 
 def void_hand(actor: Actor, hand_id: str, *, reason: str) -> SeenHand:

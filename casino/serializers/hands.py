@@ -12,7 +12,7 @@ from games.engine import ranking
 from games.engine.hand_state import Decision, Hand, HandStatus, HoleCards, Spot
 from games.engine.reasons import Reason, reasons_for
 from games.engine.rules import Action, StreetName
-from games.engine.settlement import Result
+from games.engine.settlement import CapCover, Result
 from games.visibility import SeenHand, UnaffordableRaise
 
 
@@ -77,6 +77,8 @@ class HandDetails(TypedDict):
     dealt_at: datetime
     ended_at: datetime | None
     max_payout: int | None
+    max_payout_covers: CapCover
+    may_show: bool
     board: Sequence[str]
     dealer: HoleCards
     dealer_result: DealerResult | None
@@ -107,6 +109,8 @@ def serialize_hand(seen: SeenHand) -> HandDetails:
         dealt_at=hand.dealt_at,
         ended_at=hand.ended_at,
         max_payout=deal.max_payout,
+        max_payout_covers=deal.max_payout_covers,
+        may_show=deal.may_show and rulesets.get(deal.ruleset).may_show,
         board=hand.board,
         dealer=hand.dealer,
         dealer_result=_dealer_result(hand) if hand.status == "settled" else None,

@@ -1,7 +1,7 @@
 """A rule set, with all that a client needs to draw the game without knowing it."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -12,6 +12,7 @@ from games.engine.rules import (
     BOARD_SIZE,
     Action,
     Bet,
+    OnFold,
     Qualifier,
     RuleSet,
     StreetName,
@@ -44,6 +45,7 @@ class BetDetails(TypedDict):
 
     `judge` says which cards `lines` look at. `pays` is the odds of a winning hand that has no line; without them
     a main bet pushes and a side bet loses. `unqualified` is what it does when the dealer does not qualify.
+    A side bet that is lost on a fold has `on_fold: lose`; any other plays on.
     """
 
     name: str
@@ -53,6 +55,7 @@ class BetDetails(TypedDict):
     judge: JudgeName | None
     unqualified: Literal["plays", "push", "win"]
     lines: list[PaytableLine]
+    on_fold: NotRequired[OnFold]
 
 
 class RuleSetDetails(TypedDict):
@@ -110,8 +113,8 @@ def serialize_ruleset(rules: RuleSet) -> RuleSetDetails:
 
 
 def _bet(rules: RuleSet, bet: Bet) -> BetDetails:
-    labels, paytable = JUDGES[bet.judge].labels if bet.judge else {}, rules.paytables.get(bet.name, {})
-    return BetDetails(
+    labels = JUDGES[bet.judge].labels if bet.judge else {}
+    data = BetDetails(
         name=bet.name,
         label=bet.label,
         kind=bet.kind,
@@ -119,8 +122,9 @@ def _bet(rules: RuleSet, bet: Bet) -> BetDetails:
         judge=bet.judge,
         unqualified=bet.unqualified,
         lines=[
-            PaytableLine(name=n, label=label, odds=paytable[n])
-            for n, label in labels.items()
-            if n in paytable
+            PaytableLine(name=name, label=labels[name], odds=odds) for name, odds in rules.lines(bet).items()
         ],
     )
+    if bet.on_fold != "play":
+        data["on_fold"] = bet.on_fold
+    return data

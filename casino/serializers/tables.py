@@ -10,10 +10,11 @@ from casino.accounts.names import usernames
 from casino.serializers.hands import HandDetails, serialize_stored_hands
 from fairness import seeds
 from fairness.seeds import Seeds
-from games import timekeeping
+from games import rulesets, timekeeping
 from games.affordability import why_offer_is_skipped, without_holds
 from games.engine.documents import rake_lines
 from games.engine.hand_state import Spot
+from games.engine.settlement import CapCover
 from games.engine.stakes import Limit, Stake
 from games.engine.table import terms_token
 from games.engine.table_config import Clocks, Mode, TableStatus
@@ -76,6 +77,7 @@ class TableDetails(TypedDict):
 
     While a round has a bet, players see the terms that it was opened under. Send `terms` with a bet, and it is
     refused if anything that it depends on has changed. A table that is `out_of_order` shows as closed and empty.
+    `may_show` is false if the table or its rule set forbids showing cards.
     """
 
     slug: str
@@ -87,6 +89,8 @@ class TableDetails(TypedDict):
     out_of_order: bool
     limits: dict[str, Limit]
     max_payout: int | None
+    max_payout_covers: CapCover
+    may_show: bool
     advice: bool
     min_cycle: float
     terms: str
@@ -140,6 +144,8 @@ def _settings(stream: Stream, latest: bool) -> TableDetails:
         out_of_order=stream.out_of_order,
         limits=terms.limits,
         max_payout=terms.max_payout,
+        max_payout_covers=terms.max_payout_covers,
+        may_show=terms.may_show and rulesets.get(terms.ruleset).may_show,
         advice=config.advice,
         min_cycle=terms.min_cycle,
         terms=terms_token(table),

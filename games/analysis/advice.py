@@ -14,11 +14,16 @@ from games.engine.rules import BOARD_SIZE, RAISES, Action, RuleSet, Street, Stre
 
 @dataclass(frozen=True)
 class Advice:
-    """`expected` has every legal action's net result in Antes, side bets aside, if play goes on perfectly."""
+    """`expected` has every legal action's net result in Antes, side bets aside, if play goes on perfectly.
+
+    A fold's also counts what it gives up on side bets that are lost with it. Those that have already won are
+    in `won_side_bets`, and with any of them `action` is never a fold.
+    """
 
     street: StreetName
     action: Action
     expected: dict[Action, float]
+    won_side_bets: tuple[str, ...] = ()
 
 
 def advise(
@@ -29,8 +34,9 @@ def advise(
     *,
     affordable: Collection[Action] | None = None,
     openings: Openings | None = None,
+    side_bets: Mapping[str, float] | None = None,
 ) -> Advice:
-    """With the solver's `openings` for this rule set, pre-flop advice is a look-up."""
+    """`side_bets` are the player's stakes, in Antes. With the solver's `openings`, pre-flop advice is a look-up."""
     if len(hole) != 2:
         raise Invalid("cards", f"A player has two hole cards, not {len(hole)}.")
     check_distinct([*hole, *board])
@@ -47,8 +53,28 @@ def advise(
         from games.analysis.expectations import expectations
 
         expected = expectations(rules, street, hole, board, raises)
+    won: tuple[str, ...] = ()
+    if "fold" in expected:
+        given_up, won = _cost_of_folding(rules, hole, board, side_bets or {})
+        expected["fold"] -= given_up
     choices = {action: net for action, net in expected.items() if affordable is None or action in affordable}
-    return Advice(street.name, best_action(street, choices), expected)
+    if won and len(choices) > 1:
+        choices.pop("fold", None)
+    return Advice(street.name, best_action(street, choices), expected, won)
+
+
+def _cost_of_folding(
+    rules: RuleSet, hole: Sequence[Card], board: Sequence[Card], side_bets: Mapping[str, float]
+) -> tuple[float, tuple[str, ...]]:
+    """The Antes that the side bets lost on a fold would return on average, and those that have already won."""
+    at_risk = [bet for bet in rules.bets if bet.on_fold == "lose" and bet.name in side_bets]
+    if not at_risk:
+        return 0, ()
+    from games.analysis.forfeits import prospects
+
+    found = {bet.name: prospects(rules, bet, hole, board) for bet in at_risk}
+    given_up = sum(side_bets[name] * float(returns) for name, (returns, _) in found.items())
+    return given_up, tuple(name for name, (_, has_won) in found.items() if has_won)
 
 
 def street_of(rules: RuleSet, board: Sequence[Card]) -> Street:
@@ -61,6 +87,10 @@ def street_of(rules: RuleSet, board: Sequence[Card]) -> Street:
 
 def raises_among(rules: RuleSet, bets: Mapping[str, int]) -> Raises:
     return frozenset((name, bets[name] // bets["ante"]) for name in rules.bet_names("raise") if name in bets)
+
+
+def side_bets_among(rules: RuleSet, bets: Mapping[str, int]) -> dict[str, float]:
+    return {name: bets[name] / bets["ante"] for name in rules.bet_names("side") if name in bets}
 
 
 def raises_before(rules: RuleSet, street: Street, actions: Sequence[str] | None) -> Raises:

@@ -9,8 +9,7 @@ import sys
 import threading
 import time
 
-from games.engine import codec
-from games.engine.rules import RuleSet
+from games.analysis.caps import read_game
 
 _NICENESS = 10
 
@@ -28,4 +27,4 @@ if __name__ == "__main__":
     threading.Thread(target=_exit_with, args=[int(sys.argv[1])], daemon=True).start()
     from games.analysis.solver import solve
 
-    json.dump(solve(codec.from_json(RuleSet, sys.stdin.buffer.read())), sys.stdout)
+    json.dump(solve(read_game(sys.stdin.buffer.read())), sys.stdout)

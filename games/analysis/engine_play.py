@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from games.engine.cards import Deck
@@ -13,6 +13,8 @@ from games.engine.rules import Action, RuleSet
 _ANTE_CENTS = 10**10
 
 Played = tuple[Deck, tuple[Action, ...]]
+# Hands by side bet, its net result per unit staked if a fold does not end it, and whether the player folded.
+SideResults = Counter[tuple[str, Fraction, bool]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Tally:
     square: Fraction = Fraction()
     wager: Fraction = Fraction()
     folds: int = 0
+    side_bets: SideResults = field(default_factory=Counter)
 
     @classmethod
     def of(cls, hands: int, net: Fraction, wager: Fraction, folded: bool) -> "Tally":
@@ -37,19 +40,27 @@ class Tally:
             self.square + other.square,
             self.wager + other.wager,
             self.folds + other.folds,
+            self.side_bets + other.side_bets,
         )
 
 
 def play_all(rules: RuleSet, hands: Iterable[Played]) -> Tally:
     """Against a bank without limit or rake, as the exact figures assume."""
-    rules = replace(rules, player_banked=False, wager_unit=1)
+    playing_on = tuple(replace(bet, on_fold="play") for bet in rules.bets)
+    rules = replace(rules, bets=playing_on, player_banked=False, wager_unit=1)
+    stakes, side_bets = dict.fromkeys(rules.bet_names("ante", "side"), _ANTE_CENTS), rules.bet_names("side")
     results: Counter[tuple[int, int, bool]] = Counter()
+    side_results: SideResults = Counter()
     for deck, actions in hands:
-        (spot,) = play_forced(rules, deck, [ForcedSeat(1, {"ante": _ANTE_CENTS}, actions)]).spots
+        (spot,) = play_forced(rules, deck, [ForcedSeat(1, stakes, actions)]).spots
         assert spot.result
-        results[spot.result.net, spot.result.staked, spot.folded] += 1
+        main = [bet for name, bet in spot.result.bets.items() if name not in side_bets]
+        staked = sum(bet.stake for bet in main)
+        results[sum(bet.returned for bet in main) - staked, staked, spot.folded] += 1
+        for name in side_bets:
+            side_results[name, Fraction(spot.result.bets[name].returned, _ANTE_CENTS) - 1, spot.folded] += 1
     tallies = (
         Tally.of(times, Fraction(net, _ANTE_CENTS), Fraction(staked, _ANTE_CENTS), folded)
         for (net, staked, folded), times in results.items()
     )
-    return sum(tallies, Tally())
+    return sum(tallies, Tally(side_bets=side_results))

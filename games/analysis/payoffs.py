@@ -7,6 +7,7 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
+from games.analysis.caps import CappedRuleSet
 from games.engine.odds import parse_odds
 from games.engine.ranking import CATEGORIES
 from games.engine.rules import BOARD_SIZE, MULTIPLE_OF, Action, RuleSet, Street, dearest_showdown
@@ -46,6 +47,7 @@ class Game:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
         self.qualifier = rules.qualifier.score if rules.qualifier else 0
+        self._cap = rules.cap_antes if isinstance(rules, CappedRuleSet) else None
         self._streets = {BOARD_SIZE[street.name]: street for street in rules.streets}
         self._opening_bets = dict.fromkeys(rules.bet_names("ante", "matching"), 1)
         self._unit_nets = {
@@ -64,7 +66,8 @@ class Game:
             (dearest_showdown(rules.streets, ()), *rules.blind_spot_raises)
         )
         denominator = lcm(
-            *(net.denominator for nets in self._unit_nets.values() for row in nets for net in row)
+            *(net.denominator for nets in self._unit_nets.values() for row in nets for net in row),
+            self._cap.denominator if self._cap else 1,
         )
         self.exact = top * denominator <= _LARGEST_EXACT_PAYOFF
         self.scale = denominator if self.exact else 1
@@ -96,13 +99,13 @@ class Game:
         return self._nets[raises]
 
     def _add_up(self, stakes: Mapping[str, int]) -> list[list[Fraction]]:
-        return [
-            [
-                sum((stake * self._unit_nets[bet][row][column] for bet, stake in stakes.items()), Fraction())
-                for column in range(len(ENDINGS))
-            ]
-            for row in range(len(CATEGORIES))
-        ]
+        def net(row: int, column: int) -> Fraction:
+            nets = [stake * self._unit_nets[bet][row][column] for bet, stake in stakes.items()]
+            won = sum((each for each in nets if each > 0), Fraction())
+            cut = won - self._cap if self._cap is not None and won > self._cap else 0
+            return sum(nets, Fraction()) - cut
+
+        return [[net(row, column) for column in range(len(ENDINGS))] for row in range(len(CATEGORIES))]
 
     def scaled_nets(self, raises: Raises) -> NDArray[np.float64]:
         if raises not in self._scaled:

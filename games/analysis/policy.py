@@ -32,7 +32,7 @@ class Line:
 
 
 class Policy:
-    """`exact_edge` is the house edge against it."""
+    """`exact_edge` is the house edge against it, and `exact_side_edges` are those of the side bets."""
 
     def __init__(self, rules: RuleSet, strategy: Strategy, progress: Progress | None = None) -> None:
         self.game, self._strategy = Game(rules), strategy
@@ -41,8 +41,11 @@ class Policy:
         figures = published_figures(rules.slug) if rules == BUILT_IN.get(rules.slug) else None
         if figures and all(street.name in strategy.rules for street in rules.streets):
             self.exact_edge = figures["strategies"][strategy.name]
+            self.exact_side_edges = figures["side_bets"]
         else:
-            self.exact_edge = self._solve(progress)
+            solver = Solver(rules)
+            self.exact_edge = self._solve(solver, progress)
+            self.exact_side_edges = {name: edge for name, (edge, _) in solver.side_bets().items()}
 
     def lines(self, holes: Ints, boards: Mapping[int, Ints]) -> Iterator[Line]:
         """Play these hands. `boards[size]` has what is face up when that many cards are."""
@@ -75,8 +78,7 @@ class Policy:
         numbers, classes = self._boards.numbers(size, boards), self._boards.classes
         return np.where(first_idle_suit == 1, classes[1][size][numbers], classes[2][size][numbers])
 
-    def _solve(self, progress: Progress | None) -> float:
-        solver = Solver(self.game.rules)
+    def _solve(self, solver: Solver, progress: Progress | None) -> float:
         self._boards = solver.boards
         for street, raises in self.game.decisions():
             size = BOARD_SIZE[street.name]

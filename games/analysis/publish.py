@@ -2,10 +2,10 @@
 
 import json
 
+from games.analysis.caps import PUBLISHED_GAMES
 from games.analysis.figures import PUBLISHED_PATH
 from games.analysis.solver import solve
-from games.engine.builtin import BUILT_IN
 
 if __name__ == "__main__":
-    solutions = {slug: solve(rules) for slug, rules in BUILT_IN.items()}
+    solutions = {name: solve(rules) for name, rules in PUBLISHED_GAMES.items()}
     PUBLISHED_PATH.write_text(json.dumps(solutions, indent=1) + "\n")

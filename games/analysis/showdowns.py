@@ -7,6 +7,8 @@ A *showdown* packs four numbers in one: the player's score, and how many dealer 
 equal, and do not qualify.
 """
 
+from math import comb
+
 import numpy as np
 
 from games.analysis.boards import FLUSHLESS_CLASSES, flush_suit, river_examples
@@ -114,6 +116,21 @@ class ShowdownTable:
             low = start.low + (13 if suit == (0 if start.suited else 1) else 0)
             parts.append(self._table[_holding(high, low), FLUSHLESS_CLASSES:])
         return np.concatenate(parts)[numbers]
+
+    def losing_hand_counts(self, river_counts: Ints) -> list[int]:
+        """Of all boards with a player's and a dealer's cards: how many lose in each category, and then tie."""
+        boards = river_examples()
+
+        def count(block: slice) -> Ints:
+            holding_scores, hands, _ = rank_holdings(boards[block])
+            higher = DEALER_HANDS - (self._table[:, block].T >> _FIELD_BITS & _FIELD)
+            # Either of the two can hold the hand that loses.
+            ways = 2.0 * hands * higher * river_counts[block, None]
+            categories = holding_scores >> CATEGORY_SHIFT
+            return np.bincount(categories.ravel(), ways.ravel(), len(CATEGORIES)).astype(np.int64)
+
+        losses = [int(total) for total in np.sum(in_blocks(count, len(boards), _BLOCK), axis=0)]
+        return [*losses, int(river_counts.sum()) * comb(47, 2) * DEALER_HANDS - sum(losses)]
 
 
 def _holding(kind: int, other: int) -> int:

@@ -5,7 +5,7 @@ import multiprocessing
 import signal
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import sqrt
@@ -15,12 +15,13 @@ import numpy as np
 
 from fairness.shuffle import shuffle
 from games.analysis.compiled import Floats, Ints, Progress, core_count, kernel, on_every_core
-from games.analysis.engine_play import Played, Tally, play_all
+from games.analysis.engine_play import Played, SideResults, Tally, play_all
 from games.analysis.masks import CATEGORY_SHIFT, DECK, mask_of, score
 from games.analysis.payoffs import ENDINGS
 from games.analysis.policy import Policy
+from games.analysis.side_play import SideBets
 from games.engine.cards import board_cards, seat_cards
-from games.engine.rules import BOARD_SIZE
+from games.engine.rules import BOARD_SIZE, Bet
 
 CONFIDENCE = 0.95
 
@@ -31,8 +32,19 @@ _ENDING_COUNT = len(ENDINGS)
 
 
 @dataclass(frozen=True)
+class SideBetEstimate:
+    """Per unit staked. Only `house_edge_with_folds` counts what the strategy's folds give up."""
+
+    house_edge: float
+    standard_error: float
+    confidence_interval: tuple[float, float]
+    exact_house_edge: float
+    house_edge_with_folds: float
+
+
+@dataclass(frozen=True)
 class Estimate:
-    """Per Ante, side bets aside."""
+    """Per Ante, and of the main bets alone, but for `side_bets`."""
 
     hands: int
     house_edge: float
@@ -43,6 +55,7 @@ class Estimate:
     standard_deviation: float
     average_wager: float
     fold_rate: float
+    side_bets: dict[str, SideBetEstimate]
 
 
 def simulate(
@@ -55,40 +68,64 @@ def simulate(
         tally += part
         if progress:
             progress(tally.hands, hands)
-    edge = -tally.net / hands
-    deviation = sqrt((tally.square / hands - edge * edge) * hands / (hands - 1))
-    error = deviation / sqrt(hands)
-    reach = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * error
+    edge, deviation = _edge_and_deviation(tally)
     return Estimate(
         hands=tally.hands,
-        house_edge=float(edge),
-        standard_error=error,
+        house_edge=edge,
+        standard_error=deviation / sqrt(hands),
         confidence=CONFIDENCE,
-        confidence_interval=(edge - reach, edge + reach),
+        confidence_interval=_interval(edge, deviation / sqrt(hands)),
         exact_house_edge=policy.exact_edge,
         standard_deviation=deviation,
         average_wager=float(tally.wager / hands),
         fold_rate=tally.folds / hands,
+        side_bets={
+            bet.name: _estimate_side_bet(bet, tally.side_bets, policy.exact_side_edges[bet.name])
+            for bet in policy.game.rules.bets
+            if bet.kind == "side"
+        },
     )
 
 
+def _estimate_side_bet(bet: Bet, results: SideResults, exact: float) -> SideBetEstimate:
+    tally, forfeited = Tally(), Fraction()
+    for (name, net, folded), times in results.items():
+        if name == bet.name:
+            tally += Tally.of(times, net, Fraction(1), folded)
+            forfeited += times * (net + 1) if folded and bet.on_fold == "lose" else 0
+    edge, deviation = _edge_and_deviation(tally)
+    error = deviation / sqrt(tally.hands)
+    return SideBetEstimate(edge, error, _interval(edge, error), exact, edge + float(forfeited / tally.hands))
+
+
+def _edge_and_deviation(tally: Tally) -> tuple[float, float]:
+    edge = -tally.net / tally.hands
+    return float(edge), sqrt((tally.square / tally.hands - edge * edge) * tally.hands / (tally.hands - 1))
+
+
+def _interval(edge: float, error: float) -> tuple[float, float]:
+    reach = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * error
+    return edge - reach, edge + reach
+
+
 def _compiled(policy: Policy, hands: int, digest: str) -> Iterator[Tally]:
-    game = policy.game
+    game, side_bets = policy.game, SideBets(policy.game.rules)
 
     def play(first: int) -> Tally:
         count = min(_BLOCK, hands - first)
-        holes, flops, turns, rivers, outcomes = dealt = np.empty((5, count), np.int64)
+        holes, flops, turns, rivers, outcomes, dealers = dealt = np.empty((6, count), np.int64)
         _deal(
             np.random.default_rng([int(digest, 16), first]).random((count, _CARDS_A_HAND)),
             game.qualifier,
             dealt,
         )
-        tally = Tally()
+        tally, folded = Tally(), np.zeros(count, np.bool_)
         for line in policy.lines(holes, {0: np.zeros_like(holes), 3: flops, 4: turns, 5: rivers}):
             wager = game.wager(line.raises)
             by_net: Counter[Fraction] = Counter()
             if line.folded:
                 by_net[Fraction(-wager)] = len(line.hands)
+                folded[line.hands] = True
             else:
                 nets = game.nets(line.raises)
                 for outcome, times in enumerate(np.bincount(outcomes[line.hands]).tolist()):
@@ -96,14 +133,14 @@ def _compiled(policy: Policy, hands: int, digest: str) -> Iterator[Tally]:
                         by_net[nets[outcome // _ENDING_COUNT][outcome % _ENDING_COUNT]] += times
             for net, times in by_net.items():
                 tally += Tally.of(times, net, Fraction(wager), line.folded)
-        return tally
+        return replace(tally, side_bets=side_bets.pay(holes, flops, rivers, dealers, folded))
 
     return on_every_core(play, range(0, hands, _BLOCK))
 
 
 @kernel
 def _deal(draws: Floats, qualifier: int, dealt: Ints) -> None:
-    """Fill the rows of `dealt`: hole cards, three sizes of board, and the showdown's category and ending."""
+    """Fill the rows of `dealt`: hole cards, three boards, the showdown's category and ending, the dealer's cards."""
     deck = DECK.copy()
     for hand in range(len(draws)):
         for place in range(_CARDS_A_HAND):
@@ -115,6 +152,7 @@ def _deal(draws: Floats, qualifier: int, dealt: Ints) -> None:
         ending = (player <= dealer) + (player < dealer) + 3 * (dealer < qualifier)
         dealt[0, hand], dealt[1, hand], dealt[2, hand], dealt[3, hand] = hole, flop, flop | deck[5], board
         dealt[4, hand] = (player >> CATEGORY_SHIFT) * _ENDING_COUNT + ending
+        dealt[5, hand] = deck[7] | deck[8]
 
 
 def _through_the_engine(policy: Policy, hands: int, server_seed: str) -> Iterator[Tally]:

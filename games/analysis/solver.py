@@ -52,6 +52,10 @@ class Solver:
         )
         return Opening(self.game, future, flop_counts, observer)
 
+    def side_bets(self) -> dict[str, tuple[float, float]]:
+        """Each side bet's house edge and standard deviation."""
+        return price_side_bets(self.game.rules, self.boards, self._showdowns)
+
 
 def each_start(work: Callable[[Start], Answer], progress: Progress | None) -> dict[Start, Answer]:
     answers = {}
@@ -136,7 +140,7 @@ def solve(rules: RuleSet, strategy: str = OPTIMAL.name, progress: Progress | Non
     played = each_start(play, progress)
     means = {name: average(hand.by_strategy[name] for hand in played.values()) for name in strategies}
     blind = [average(hand.blind[times] for hand in played.values()) for times in rules.blind_spot_raises]
-    prices = price_side_bets(rules, solver.boards)
+    prices = solver.side_bets()
     net, square, wager, folds = means[strategy]
     net_antes = net * DEALS
     figures: Figures = {
@@ -177,6 +181,11 @@ def _leaves_out(rules: RuleSet) -> list[str]:
         "A table's Max Payout: a cap on winnings raises the house edge.",
         "Rounding: winnings are rounded down to the cent, which costs the player up to a cent a bet.",
         "Funds: the player is taken to be able to afford every raise.",
+    ]
+    sentences += [
+        f"Folds: {bet.label} is lost on a fold, and its figures assume no fold. Folding raises its house edge."
+        for bet in rules.bets
+        if bet.kind == "side" and bet.on_fold == "lose"
     ]
     if rules.may_show:
         sentences.append("Cards that other players show: knowing them can lower the house edge.")

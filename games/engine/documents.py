@@ -17,11 +17,11 @@ MAX_DEPTH = 32
 _UNKNOWN_FIELD = ("extra_forbidden", "unexpected_keyword_argument")
 _SLUG = r"^[a-z0-9][a-z0-9_-]{0,63}$"
 _SERVER_SEED = r"^[0-9a-f]{64}$"
-_ONE_LINE = r"^[^\x00-\x1f\x7f]+$"
+ONE_LINE = r"^[^\x00-\x1f\x7f]+$"
 _PATTERNS_IN_WORDS = {
     _SLUG: "Use 1 to 64 of a to z, digits, - and _, starting with a letter or digit",
     _SERVER_SEED: "Use 64 hex digits, in lower case",
-    _ONE_LINE: "Use one line of text, without tabs or control characters",
+    ONE_LINE: "Use one line of text, without tabs or control characters",
 }
 
 
@@ -54,15 +54,6 @@ class RakeLine(Document):
 
 def rake_lines(chart: tuple[RakeStep, ...]) -> list[dict[str, int]]:
     return [{"from": step.start, "rake": step.rake} for step in chart]
-
-
-class RuleSetChanges(Document):
-    """A new rule set: lines that are left out are inherited from `based_on`, and null removes one."""
-
-    slug: Slug
-    based_on: Slug
-    name: Annotated[str, Field(min_length=1, max_length=80, pattern=_ONE_LINE)] | None = None
-    paytables: dict[str, dict[str, str | None]] = {}
 
 
 def read_document(kind: type[D], text: str | bytes, max_bytes: int = MAX_DOCUMENT_BYTES) -> D:

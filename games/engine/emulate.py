@@ -24,15 +24,15 @@ from games.engine.documents import (
     Document,
     Nonce,
     RakeLine,
-    RuleSetChanges,
     ServerSeed,
     read_document,
 )
 from games.engine.errors import Invalid, Refusal
 from games.engine.forced import ForcedSeat, play_forced
 from games.engine.hand_state import Hand
+from games.engine.house_rules import RuleSetChanges
 from games.engine.rules import RuleSet
-from games.engine.settlement import DEFAULT_RAKE, Bank
+from games.engine.settlement import DEFAULT_RAKE, Bank, CapCover
 from games.engine.table_config import MAX_PAYOUT
 
 _SeatNumber = Annotated[int, Field(ge=1, le=MAX_SEATS)]
@@ -65,6 +65,7 @@ class _HandLine(Document):
     nonce: Nonce | None = None
     seats: Annotated[list[_SeatLine], Field(min_length=1, max_length=MAX_SEATS)]
     max_payout: Annotated[int, Field(ge=0, le=MAX_PAYOUT)] | None = None
+    max_payout_covers: CapCover = "main"
     bank: _BankLine | None = None
     rake: list[RakeLine] | None = None
 
@@ -96,6 +97,7 @@ def _settle(line: _HandLine) -> dict[str, Any]:
         _deck(line, seats),
         [ForcedSeat(number, seat.bets, seat.actions) for number, seat in seats.items()],
         max_payout=line.max_payout,
+        max_payout_covers=line.max_payout_covers,
         bank=Bank(line.bank.seat, "bank", line.bank.amount) if line.bank else None,
         rake=default_rake if line.rake is None else [step.step() for step in line.rake],
     )
@@ -104,7 +106,7 @@ def _settle(line: _HandLine) -> dict[str, Any]:
 
 def _rules(wanted: str | RuleSetChanges) -> RuleSet:
     if isinstance(wanted, RuleSetChanges):
-        return _rules(wanted.based_on).with_paytables(wanted.slug, wanted.paytables, wanted.name)
+        return wanted.apply_to(_rules(wanted.based_on))
     if rules := BUILT_IN.get(wanted):
         return rules
     raise Invalid("ruleset", f"There is no rule set {wanted[:64]!r}. Built in: {', '.join(BUILT_IN)}.")

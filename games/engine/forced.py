@@ -9,7 +9,7 @@ from games.engine.cards import Deck
 from games.engine.errors import IllegalAction, Invalid
 from games.engine.hand_state import DeckSource, Hand, evolve
 from games.engine.rules import RuleSet
-from games.engine.settlement import Bank, RakeStep
+from games.engine.settlement import Bank, CapCover, RakeStep
 from games.engine.stakes import MAX_STAKE, Limit, check_wager, open_stake
 from games.engine.table_config import check_rake_chart
 
@@ -33,6 +33,7 @@ def play_forced(
     seats: Sequence[ForcedSeat],
     *,
     max_payout: int | None = None,
+    max_payout_covers: CapCover = "main",
     bank: Bank | None = None,
     rake: Sequence[RakeStep] = (),
     to_the_end: bool = True,
@@ -59,6 +60,7 @@ def play_forced(
         source=_NO_SOURCE,
         stakes=stakes,
         max_payout=max_payout,
+        max_payout_covers=max_payout_covers,
         bank=bank,
         rake=tuple(rake),
     )

@@ -21,7 +21,7 @@ from games.engine.hand_state import (
     StreetDealt,
 )
 from games.engine.rules import BOARD_SIZE, MULTIPLE_OF, Action, RuleSet, Street, cheapest_showdown
-from games.engine.settlement import Bank, Position, RakeStep, settle
+from games.engine.settlement import Bank, CapCover, Position, RakeStep, settle
 from games.engine.stakes import Stake
 
 
@@ -55,6 +55,8 @@ def deal(
     source: DeckSource,
     stakes: Sequence[Stake],
     max_payout: int | None = None,
+    max_payout_covers: CapCover = "main",
+    may_show: bool = True,
     bank: Bank | None = None,
     rake: tuple[RakeStep, ...] = (),
 ) -> HandDealt:
@@ -70,6 +72,8 @@ def deal(
         board=board_cards(dealing.deck, BOARD_SIZE[street]),
         deadline=dealing.now + dealing.pace.decision,
         max_payout=max_payout,
+        max_payout_covers=max_payout_covers,
+        may_show=may_show,
         bank=bank,
         rake=rake,
     )
@@ -136,6 +140,8 @@ def show(dealing: Dealing, hand: Hand, *, player: str, cards: Sequence[Card]) ->
         raise IllegalAction("Cards can only be shown at a live table.")
     if not dealing.rules.may_show:
         raise IllegalAction(f"Players may not show their cards in {dealing.rules.name}.")
+    if not hand.deal.may_show:
+        raise IllegalAction("Players may not show their cards at this table.")
     hole = seat_cards(dealing.deck, spot.seat)
     if not cards or not set(cards) <= set(hole):
         raise Invalid("cards", "Name one or both of your own hole cards.")
@@ -205,6 +211,7 @@ def _showdown(dealing: Dealing, hand: Hand) -> HandSettled:
         deck,
         {spot.seat: Position(spot.bets, spot.folded) for spot in hand.spots},
         max_payout=hand.deal.max_payout,
+        max_payout_covers=hand.deal.max_payout_covers,
         bank=hand.deal.bank,
         rake_chart=hand.deal.rake,
     )

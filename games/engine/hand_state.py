@@ -8,7 +8,7 @@ from pydantic import Field
 
 from games.engine.cards import Card
 from games.engine.rules import Action, StreetName
-from games.engine.settlement import Bank, BankResult, RakeStep, Result
+from games.engine.settlement import Bank, BankResult, RakeStep, Result, StoredCapCover
 from games.engine.stakes import Stake
 
 HandStatus = Literal["open", "settled", "void"]
@@ -19,6 +19,7 @@ FACE_DOWN: HoleCards = (None, None)
 
 # Keeps a field out of stored JSON while it is None, so that what was stored without it is written the same.
 OMIT_NONE = Field(exclude_if=lambda value: value is None)
+TrueUnlessStated = Annotated[bool, Field(exclude_if=bool)]
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class HandDealt:
     max_payout: int | None = None
     bank: Bank | None = None
     rake: tuple[RakeStep, ...] = ()
+    max_payout_covers: StoredCapCover = "main"
+    may_show: TrueUnlessStated = True
 
 
 @dataclass(frozen=True)

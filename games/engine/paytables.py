@@ -6,9 +6,8 @@ from typing import Literal
 
 from games.engine import ranking
 from games.engine.cards import Card
-from games.engine.odds import parse_odds as parse_odds
 
-JudgeName = Literal["best_hand", "flop_hand", "hole_bonus", "hole_pocket"]
+JudgeName = Literal["best_hand", "flop_hand", "hole_bonus", "hole_pocket", "bad_beat"]
 Cards = Sequence[Card]
 
 
@@ -39,6 +38,11 @@ def _flop_hand(hole: Cards, board: Cards, dealer: Cards) -> list[str]:
     if lines == ["pair"] and score >= ranking.lowest_score("pair", "A"):
         return ["pair_of_aces", *lines]
     return lines
+
+
+def _bad_beat(hole: Cards, board: Cards, dealer: Cards) -> list[str]:
+    lower, higher = sorted(ranking.score([*cards, *board]) for cards in (hole, dealer))
+    return [ranking.category(lower)] if lower < higher else []
 
 
 def _ranks(cards: Cards) -> set[str]:
@@ -101,4 +105,6 @@ JUDGES: dict[JudgeName, Judge] = {
         },
         _hole_pocket,
     ),
+    # Nothing beats a royal flush, so it has no line.
+    "bad_beat": Judge(_labels(_BEST_FIRST[1:]), _bad_beat),
 }

@@ -77,7 +77,7 @@ def _explain(rules: RuleSet, hand: Hand, spot: Spot, paid: dict[str, BetResult])
     categories = ranking.category(scores[0]), ranking.category(scores[1])
     rulings = rule_on(rules, Position(spot.bets, spot.folded), hole, hand.board, dealer)
     in_full = pay(spot.bets, rulings)
-    capped = apply_cap(rules, in_full, hand.deal.max_payout)
+    capped = apply_cap(rules, in_full, hand.deal.max_payout, hand.deal.max_payout_covers)
 
     def explain(bet: Bet, ruling: Ruling) -> Reason:
         decider = _decider(*scores) if ruling.cause in ("higher_hand", "lower_hand") else None
@@ -155,4 +155,5 @@ def _price(bet: Bet, ruling: Ruling) -> str:
 
 
 def _label(bet: Bet, line: str) -> str:
-    return JUDGES[bet.judge].labels[line] if bet.judge else line
+    label = JUDGES[bet.judge].labels[line] if bet.judge else line
+    return f"{label} beaten" if bet.judge == "bad_beat" else label

@@ -97,6 +97,8 @@ def deal_round(table: Table, cards: hands.Dealing, hand_id: str, source: DeckSou
         source=source,
         stakes=table.stakes,
         max_payout=terms.max_payout,
+        max_payout_covers=terms.max_payout_covers,
+        may_show=terms.may_show,
         bank=table.bank,
         rake=terms.rake,
     )

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import Field
 
 from games.engine import ranking
 from games.engine.cards import MAX_SEATS, RANKS
@@ -12,6 +14,7 @@ from games.engine.paytables import JUDGES, JudgeName
 
 StreetName = Literal["preflop", "flop", "turn", "river"]
 Action = Literal["check", "fold", "bet_1x", "bet_2x", "bet_3x", "bet_4x"]
+OnFold = Literal["play", "lose"]
 
 BOARD_SIZE: dict[StreetName, int] = {"preflop": 0, "flop": 3, "turn": 4, "river": 5}
 RAISES: dict[int, Action] = {1: "bet_1x", 2: "bet_2x", 3: "bet_3x", 4: "bet_4x"}
@@ -48,6 +51,7 @@ class Bet:
     `judge` names the hand for this bet's paytable, if it has one.
     `pays` is the odds of a hand that has no line there; without them a main bet pushes and a side bet loses.
     `unqualified` is what a main bet does when the dealer does not qualify: `plays` as usual, `push` or `win`.
+    `on_fold` is what a side bet does when the player folds. JSON leaves it out when it is `play`.
     """
 
     name: str
@@ -56,6 +60,7 @@ class Bet:
     pays: str | None = None
     judge: JudgeName | None = None
     unqualified: Literal["plays", "push", "win"] = "plays"
+    on_fold: Annotated[OnFold, Field(exclude_if=lambda on_fold: on_fold == "play")] = "play"
 
 
 @dataclass(frozen=True)

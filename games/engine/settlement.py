@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
 
 from games.engine import ranking
 from games.engine.cards import Card, Deck, board_cards, dealer_cards, seat_cards
@@ -11,6 +13,9 @@ from games.engine.paytables import JUDGES, Cards, category_lines
 from games.engine.rules import Bet, RuleSet
 
 Outcome = Literal["win", "push", "lose", "no_action"]
+# Which bets a Max Payout caps. JSON leaves out `main`, which is what a table without the field has.
+CapCover = Literal["main", "all"]
+StoredCapCover = Annotated[CapCover, Field(exclude_if=lambda covers: covers == "main")]
 Cause = Literal[
     "higher_hand",
     "lower_hand",
@@ -92,17 +97,16 @@ def settle(
     positions: Mapping[int, Position],
     *,
     max_payout: int | None = None,
+    max_payout_covers: CapCover = "main",
     bank: Bank | None = None,
     rake_chart: Sequence[RakeStep] = (),
 ) -> tuple[dict[int, Result], BankResult | None]:
     """Settle every seat of a round."""
     board, dealer = board_cards(deck), dealer_cards(deck)
-    by_seat = {
-        seat: apply_cap(
-            rules, settle_spot(rules, position, seat_cards(deck, seat), board, dealer), max_payout
-        )
-        for seat, position in positions.items()
-    }
+    by_seat = {}
+    for seat, position in positions.items():
+        in_full = settle_spot(rules, position, seat_cards(deck, seat), board, dealer)
+        by_seat[seat] = apply_cap(rules, in_full, max_payout, max_payout_covers)
     rake = 0
     if bank:
         total_bet = sum(sum(position.bets.values()) for position in positions.values())
@@ -127,11 +131,13 @@ def rule_on(
     qualified = rules.qualifier is None or dealer_score >= rules.qualifier.score
 
     def rule(bet: Bet) -> Ruling:
+        if position.folded and (bet.kind != "side" or bet.on_fold == "lose"):
+            return Ruling("lose", "folded")
+        if bet.judge == "bad_beat" and player_score == dealer_score:
+            return Ruling("lose", "tie")
         if bet.kind == "side" and bet.judge:
             odds, line = rules.price(bet, JUDGES[bet.judge].lines_made(hole, board, dealer))
             return Ruling("win", "on_paytable", odds, line) if odds else Ruling("lose", "not_on_paytable")
-        if position.folded:
-            return Ruling("lose", "folded")
         return showdown(rules, bet, ranking.category(player_score), player_score - dealer_score, qualified)
 
     return {bet.name: rule(bet) for bet in rules.bets if bet.name in position.bets}
@@ -164,13 +170,14 @@ def rake_for(chart: Sequence[RakeStep], total_bet: int) -> int:
     return next((step.rake for step in reversed(chart) if step.start <= total_bet), 0)
 
 
-def apply_cap(rules: RuleSet, bets: BetResults, max_payout: int | None) -> BetResults:
-    """Cut one spot's winnings to the Max Payout, which pays the raises, the Ante and then the Blind."""
+def apply_cap(rules: RuleSet, bets: BetResults, max_payout: int | None, covers: CapCover) -> BetResults:
+    """Cut one spot's winnings to the cap. It pays the raises, the Ante, the Blind and then any side bets."""
     if max_payout is None:
         return bets
     raises = dict.fromkeys(street.bet for street in rules.streets)
+    side_bets = rules.bet_names("side") if covers == "all" else []
     capped, left = dict(bets), max_payout
-    for name in (*raises, *rules.bet_names("ante"), *rules.bet_names("matching")):
+    for name in (*raises, *rules.bet_names("ante"), *rules.bet_names("matching"), *side_bets):
         if (bet := bets.get(name)) and bet.outcome == "win":
             paid = min(bet.returned - bet.stake, left)
             left -= paid

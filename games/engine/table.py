@@ -69,6 +69,8 @@ def terms_token(table: Table) -> str:
     )
     if terms.beacon:
         parts += ("beacon",)
+    if (terms.max_payout_covers, terms.may_show) != ("main", True):
+        parts += (terms.max_payout_covers, terms.may_show)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from games.engine.errors import BankBelowRake, Invalid, NumberOutOfRange
+from games.engine.hand_state import TrueUnlessStated
 from games.engine.rules import RuleSet
-from games.engine.settlement import RakeStep
+from games.engine.settlement import RakeStep, StoredCapCover
 from games.engine.stakes import Limit, check_wager
 
 # With odds of at most a million to one, every payout stays exact in a JavaScript number.
@@ -57,6 +58,8 @@ class TableConfig:
     rake: tuple[RakeStep, ...] = ()
     max_spots: int = 1
     beacon: Annotated[bool, Field(exclude_if=lambda used: not used)] = False
+    max_payout_covers: StoredCapCover = "main"
+    may_show: TrueUnlessStated = True
 
 
 def check_config(config: TableConfig, rules: RuleSet) -> None:

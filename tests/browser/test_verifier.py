@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+import random
 import re
 from pathlib import Path
 
@@ -12,8 +13,12 @@ from casino.management.proofs import check_proofs
 from casino.web.inline import one_script
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
+from games.engine.emulate import emulate
+from games.engine.paytables import JUDGES
 from games.engine.proof import digest_of
 from tests.games.engine.felt import CHAIN
+from tests.games.engine.hands import narrowed
+from tests.games.engine.house_games import changed
 from tests.games.engine.resaving import BROKEN, RESAVED
 from tests.games.engine.test_receipts import OTHER_KEY, TRUST, beacon_proof, dropped_proof, signed
 
@@ -21,7 +26,7 @@ TESTS = Path(__file__).parents[1]
 STORED_PROOFS = TESTS / "games/engine/stored/proofs.jsonl"
 
 SETTLE = """(hand) => {
-  const rules = js.PUBLISHED.get(hand.ruleset);
+  const rules = hand.rules ?? js.PUBLISHED.get(hand.ruleset);
   const dealt = hand.server_seed && js.layOut(js.shuffle(hand.server_seed, hand.client_seed, hand.nonce));
   const { board, dealer } = dealt || hand;
   const spots = hand.seats.map(({ seat, cards, bets, actions = [] }, index) => {
@@ -90,6 +95,39 @@ def test_settlement_vectors(each, slug):
     for vector, answer in zip(vectors, answers, strict=True):
         expected = vector["expect"]
         assert answer == {**expected, "seats": sorted(expected["seats"], key=lambda seat: seat["seat"])}
+
+
+def test_it_settles_house_rules_as_the_server_does(each):
+    chance, hands, expected = random.Random(1), [], []
+    for _ in range(300):
+        judges = {f"bet{number}": judge for number, judge in enumerate(chance.sample(list(JUDGES), 3))}
+        changes = {
+            "side_bets": {
+                name: {"judge": judge, "on_fold": chance.choice(["play", "lose"])}
+                for name, judge in judges.items()
+            },
+            "paytables": {
+                name: {line: f"{chance.randint(1, 9)}:2" for line in JUDGES[judge].labels}
+                for name, judge in judges.items()
+            },
+        }
+        bets = {name: 100 * chance.randint(1, 9) for name in chance.sample(["ante", *judges], 4)}
+        actions = chance.choice([["bet_4x"], ["check", "check", "fold"]])
+        hand = {
+            "ruleset": {"slug": "house", "based_on": "ultimate-cardroom", **changes},
+            "server_seed": chance.randbytes(32).hex(),
+            "client_seed": "a",
+            "nonce": 0,
+            "seats": [{"bets": bets, "actions": actions}] * 2,
+            "max_payout": chance.randint(1, 6000),
+            "max_payout_covers": chance.choice(["main", "all"]),
+            "bank": {"seat": 3, "amount": 100 * chance.randint(1, 150)},
+            "rake": [],
+        }
+        expected.append(emulate(json.dumps(hand)))
+        hands.append({**hand, "rules": codec.to_plain(changed("ultimate-cardroom", **changes))})
+    for answer, due in zip(each(SETTLE, hands), expected, strict=True):
+        assert answer == narrowed(due, answer)
 
 
 def test_its_rules_are_the_servers(each):

@@ -14,8 +14,10 @@ from casino.serializers.accounts import RevealedSeed, serialize_reveal, serializ
 from casino.serializers.rulesets import RuleSetDetails, serialize_ruleset
 from casino.serializers.tables import TableDetails, TableFairness, serialize_table
 from games import defaults, queries, rulesets, store
-from games.engine.documents import Cents, Document, RakeLine, RuleSetChanges, Slug
+from games.engine.documents import Cents, Document, RakeLine, Slug
+from games.engine.house_rules import RuleSetChanges
 from games.engine.rules import MAX_BETS
+from games.engine.settlement import CapCover
 from games.engine.stakes import Limit
 from games.engine.table_config import MAX_RAKE_STEPS, Mode, TableConfig, TableStatus
 from games.projections import table_stream
@@ -61,6 +63,8 @@ class TableChanges(ReasonOptional):
     clocks: ClockChanges | None = None
     seed_rounds: Count | None = None
     max_payout: Count | None = None
+    max_payout_covers: CapCover | None = None
+    may_show: bool | None = None
     min_cycle: Annotated[float, Field(ge=0)] | None = None
     advice: bool | None = None
     min_bank: Count | None = None
@@ -81,7 +85,7 @@ class NewTable(TableChanges):
 
 
 class NewRuleSet(RuleSetChanges, ReasonOptional):
-    """A new rule set. Lines that are left out are inherited from `based_on`, and null removes one."""
+    """A new rule set. Side bets and lines that are left out are inherited from `based_on`, and null removes one."""
 
 
 class TableRotation(TableFairness):
@@ -149,7 +153,7 @@ def rotate_table_seed(call: Call, slug: str, body: ReasonRequired) -> TableRotat
 
 @route("POST", "/operator/rulesets", "manage", status=201)
 def publish_ruleset(call: Call, body: NewRuleSet) -> RuleSetDetails:
-    """Publish a rule set with other paytables. It never changes, and its `figures` are null until it is solved."""
+    """Publish a rule set with other odds or side bets. It never changes. Its `figures` are null until solved."""
     return serialize_ruleset(games.publish_ruleset(call.actor, body, reason=body.reason))
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
@@ -15,13 +16,16 @@ from games.visibility import see_stored
 class Advice(TypedDict):
     """`action` is the best of `actions`, the ones that you can afford.
 
-    `expected` is each legal action's exact net result for the whole hand, in Antes, side bets aside.
+    `expected` is each legal action's exact net result for the whole hand, in Antes, side bets aside. A fold's
+    also counts what it gives up on side bets that are lost with it. `won_side_bets` lists any of those that have
+    already won, and then `action` is never a fold.
     """
 
     street: StreetName
     action: Action
     actions: Sequence[Action]
     expected: dict[Action, float]
+    won_side_bets: NotRequired[Sequence[str]]
 
 
 class ReviewedDecision(TypedDict):
@@ -42,7 +46,7 @@ class Review(TypedDict):
 def get_advice(call: Call, hand_id: str) -> Advice:
     """The best move, from your own cards and the board alone. A table can turn this off."""
     # Imported here so that a process that is never asked for advice never loads numpy.
-    from games.analysis.advice import advise, raises_among
+    from games.analysis.advice import advise, raises_among, side_bets_among
 
     hand = _hand_with_advice(call, hand_id)
     require_open(hand)
@@ -58,9 +62,13 @@ def get_advice(call: Call, hand_id: str) -> Advice:
         hand.board,
         raises_among(rules, spot.bets),
         affordable=seen.actions,
+        side_bets=side_bets_among(rules, spot.bets),
         openings=None if hand.board else rulesets.first_decisions(rules),
     )
-    return Advice(street=advice.street, action=advice.action, actions=seen.actions, expected=advice.expected)
+    data = Advice(street=advice.street, action=advice.action, actions=seen.actions, expected=advice.expected)
+    if advice.won_side_bets:
+        data["won_side_bets"] = advice.won_side_bets
+    return data
 
 
 @route("GET", "/hands/{hand_id}/review", "player")
@@ -70,7 +78,7 @@ def get_review(call: Call, hand_id: str) -> Review:
     Each is judged on the cards that you could see then, against every legal action, affordable or not.
     A void hand has none.
     """
-    from games.analysis.advice import advise, raises_before
+    from games.analysis.advice import advise, raises_before, side_bets_among
 
     hand = _hand_with_advice(call, hand_id)
     if hand.status == "open":
@@ -84,15 +92,16 @@ def get_review(call: Call, hand_id: str) -> Review:
         board = hand.board[: BOARD_SIZE[decision.street]]
         earlier = [made.action for made in decisions[:index]]
         raises = raises_before(rules, rules.street(decision.street), earlier)
+        openings = None if board else rulesets.first_decisions(rules)
         advice = advise(
-            rules, hole, board, raises, openings=None if board else rulesets.first_decisions(rules)
+            rules, hole, board, raises, openings=openings, side_bets=side_bets_among(rules, spot.bets)
         )
         reviewed.append(
             ReviewedDecision(
                 street=decision.street,
                 action=decision.action,
                 best=advice.action,
-                cost=advice.expected[advice.action] - advice.expected[decision.action],
+                cost=max(advice.expected[advice.action] - advice.expected[decision.action], 0.0),
                 expected=advice.expected,
             )
         )

@@ -1,6 +1,7 @@
 """Rule sets never change. A new paytable is drafted, solved in the background, and then published."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -8,89 +9,31 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
-from django.utils.text import capfirst
 
 from casino.backoffice import display
 from casino.backoffice.columns import column, time_column
 from casino.backoffice.display import NOTHING, Panel, percent, url
-from casino.backoffice.forms import ActionForm, Fieldsets, Outcome, reason_field
+from casino.backoffice.forms import ActionForm, Outcome, reason_field
 from casino.backoffice.model_admin import ReadOnlyAdmin
+from casino.backoffice.pages.drafting import (
+    ON_FOLD,
+    AddSideBet,
+    Draft,
+    Redraft,
+    describe_terms,
+    possible_lines,
+)
 from casino.backoffice.pages.table_form import name_field, slug_field
 from casino.operations import games, overrides
 from games import rulesets
 from games.analysis.figures import published_figures
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
-from games.engine.documents import RuleSetChanges
-from games.engine.odds import read_odds
-from games.engine.paytables import JUDGES
+from games.engine.house_rules import RuleSetChanges
 from games.engine.rules import Bet, RuleSet
 from games.models import Solution, TableSummary
 
 _REFRESH_SECONDS = 3
-
-
-def _lines(rules: RuleSet) -> list[tuple[Bet, dict[str, str]]]:
-    """Each bet that has a paytable, with every line that it could have."""
-    return [(bet, JUDGES[bet.judge].labels) for bet in rules.bets if bet.judge]
-
-
-def _validate_odds(text: str) -> None:
-    try:
-        read_odds(text)
-    except ValueError as error:
-        raise forms.ValidationError(f"{capfirst(str(error))}.") from None
-
-
-class Draft(ActionForm):
-    slug, label, submit_label = "draft", "Draft a new paytable", "Work out the edge"
-    explanation = (
-        "Write odds as 3:2 or 50 to 1. Nothing is published yet: you see the draft's exact edge first."
-    )
-
-    reason = None
-
-    def set_up_fields(self) -> None:
-        rules = self.instance.rules
-        for bet, lines in _lines(rules):
-            for line, label in lines.items():
-                self.fields[f"paytables_{bet.name}_{line}"] = forms.CharField(
-                    label=label,
-                    validators=[_validate_odds],
-                    required=False,
-                    empty_value=None,
-                    initial=rules.paytables.get(bet.name, {}).get(line),
-                    widget=forms.TextInput({"class": "amount", "aria-label": f"{bet.label}: {label}"}),
-                )
-
-    def get_fieldsets(self) -> Fieldsets:
-        return [
-            (
-                bet.label,
-                {
-                    "fields": [f"paytables_{bet.name}_{line}" for line in lines],
-                    "description": _without_a_line(bet),
-                    "classes": ["paytable"],
-                },
-            )
-            for bet, lines in _lines(self.instance.rules)
-        ]
-
-    def save(self) -> Outcome:
-        rules = self.instance.rules
-        base = rules.based_on if isinstance(self.instance, Solution) else rules.slug
-        paytables = {
-            bet.name: {line: self.cleaned_data[f"paytables_{bet.name}_{line}"] for line in lines}
-            for bet, lines in _lines(rules)
-        }
-        digest = games.draft_ruleset(
-            self.actor, RuleSetChanges(slug="draft", based_on=base, paytables=paytables)
-        )
-        return Outcome("", url("drafts_detail", digest))
-
-
-class Redraft(Draft):
-    label = "Change the odds"
 
 
 class Publish(ActionForm):
@@ -118,20 +61,10 @@ class Publish(ActionForm):
 
     def save(self) -> Outcome:
         rules, slug = self.instance.rules, self.cleaned_data["short_name"]
-        paytables = {
-            bet.name: {line: rules.paytables[bet.name].get(line) for line in lines}
-            for bet, lines in _lines(rules)
-        }
-        changes = RuleSetChanges(
-            slug=slug, name=self.cleaned_data["name"], based_on=rules.based_on, paytables=paytables
-        )
+        named = replace(rules, slug=slug, name=self.cleaned_data["name"])
+        changes = RuleSetChanges.between(rulesets.get(rules.based_on), named)
         games.publish_ruleset(self.actor, changes, reason=self.cleaned_data["reason"])
         return Outcome(f"{slug} is published. To use it, add or edit a table.", url("rulesets_detail", slug))
-
-
-def _without_a_line(bet: Bet) -> str:
-    otherwise = f"pays {bet.pays}" if bet.pays else "loses" if bet.kind == "side" else "pushes"
-    return f"A {'' if bet.kind == 'side' else 'winning '}hand that makes none of these lines {otherwise}."
 
 
 def _warning(row: Any) -> str | None:
@@ -185,12 +118,21 @@ def _page(row: Any) -> dict[str, Any]:
         ]
     return {
         "badge": _status(row),
-        "note": "Edges are exact, for the best possible play and without a payout cap.",
+        "note": " ".join(
+            ["Edges are exact, for the best possible play and without a payout cap.", *_caveats(rules, base)]
+        ),
         "warning": _warning(row),
         "refresh": None if figures else _REFRESH_SECONDS,
         "tiles": tiles,
-        "panels": [_paytable(rules, base, bet, lines) for bet, lines in _lines(rules)],
+        "panels": [_paytable(rules, base, bet, lines) for bet, lines in possible_lines(rules)],
     }
+
+
+def _caveats(rules: RuleSet, base: RuleSet | None) -> list[str]:
+    forfeits = [f"The edge on {bet.label} assumes no fold." for bet in rules.bets if bet.on_fold == "lose"]
+    kept = rules.bet_names("side")
+    removed = [bet.label for bet in base.bets if bet.kind == "side" and bet.name not in kept] if base else []
+    return [*forfeits, *(f"{label} is removed." for label in removed)]
 
 
 def _paytable(rules: RuleSet, base: RuleSet | None, bet: Bet, lines: dict[str, str]) -> Panel:
@@ -204,16 +146,18 @@ def _paytable(rules: RuleSet, base: RuleSet | None, bet: Bet, lines: dict[str, s
         for line, label in lines.items()
         if line in own or line in earlier
     ]
+    if bet.kind == "side":
+        rows.append(["On a fold", ON_FOLD[bet.on_fold], ""])
     headings = ["Hand", "Pays", f"Against {base.slug}" if base else ""]
-    return Panel(bet.label, rows, headings, note=_without_a_line(bet), half=True)
+    return Panel(bet.label, rows, headings, note=describe_terms(bet), half=True)
 
 
 class RuleSetAdmin(ReadOnlyAdmin):
     slug, title, noun = "rulesets", "Rule sets", "Rule set"
-    note = "A rule set is a game with its paytables, and never changes. Open one to draft a new paytable from it."
+    note = "A rule set is a game with its paytables, and never changes. Open one to draft other odds or side bets."
     list_display = (column("slug", str, "Short name"), column("rules.name", str), *_FIGURES)
     ordering = ("slug",)
-    object_forms = (Draft,)
+    object_forms = (Draft, AddSideBet)
 
     def prefetch(self, rows: Sequence[Any]) -> None:
         for row in rows:
@@ -246,10 +190,13 @@ class DraftAdmin(ReadOnlyAdmin):
         column("published_as", display.ruleset_link),
     )
     ordering = ("-asked_at",)
-    object_forms = (Redraft, Publish)
+    object_forms = (Redraft, AddSideBet, Publish)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).defer("first_decisions")
+        # What is solved to price a table's cap is no draft.
+        return (
+            super().get_queryset(request).exclude(document__contains='"cap_antes":').defer("first_decisions")
+        )
 
     def prefetch(self, rows: Sequence[Any]) -> None:
         published = {rulesets.digest_of(rules): rules.slug for rules in rulesets.published()}

@@ -1,6 +1,7 @@
 """A table's settings as ordinary fields. Each has the name that refusals use for it, so that errors show beside it."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,6 +17,7 @@ from casino.backoffice.forms import (
 )
 from casino.backoffice.pages.overrides import OverrideForm
 from casino.backoffice.pages.table_checks import RAKE_ROWS, cap_warning, check_table_form
+from casino.backoffice.pages.table_risk import CAP_COVERS
 from casino.core.errors import Invalid
 from casino.operations import games, overrides
 from games import defaults, rulesets, tables
@@ -68,6 +70,14 @@ class _TableForm(OverrideForm):
         choices=[("live", "Live: players share a round"), ("solo", "Solo: each plays alone")]
     )
     advice = forms.BooleanField(required=False, label="Players may ask for advice")
+    # A list, as a browser sends nothing for an unticked box and for a hidden one alike.
+    may_show = forms.TypedChoiceField(
+        choices=[(True, "Allowed, if the game allows it"), (False, "Forbidden")],
+        coerce=lambda choice: choice == "True",
+        label="Showing cards",
+        help_text="Where a player banks, shown cards cost that player.",
+    )
+    max_payout_covers = forms.ChoiceField(choices=CAP_COVERS.items(), label="The cap covers")
     min_cycle = forms.FloatField(
         min_value=0,
         max_value=MAX_CLOCK_SECONDS,
@@ -93,12 +103,13 @@ class _TableForm(OverrideForm):
     def set_up_fields(self) -> None:
         money_field = partial(MoneyField, self.currency, required=False)
         self.games = {rules.slug: rules for rules in rulesets.published()}
-        self.bets = {
-            bet.name: bet.label
-            for rules in self.games.values()
-            for bet in rules.bets
-            if bet.kind in ("ante", "side")
-        }
+        labels: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for bet in (
+            bet for rules in self.games.values() for bet in rules.bets if bet.kind in ("ante", "side")
+        ):
+            labels[bet.name][bet.label] = None
+        # Rule sets can give one name different labels.
+        self.bets = {name: " or ".join(each) for name, each in labels.items()}
         self.find_objections(self.games.values())
         notes = {None: "", overrides.UNSOLVED: ": not solved yet"}
         choices = [
@@ -109,12 +120,12 @@ class _TableForm(OverrideForm):
         self.fields["max_payout"] = money_field(
             max_value=MAX_PAYOUT,
             label="Payout cap",
-            help_text="The most that a spot wins on a hand, side bets apart. Empty for no cap.",
+            help_text="The most that a spot wins on a hand. Empty for no cap. The table's page shows its cost.",
         )
         self.fields["min_bank"] = money_field(label="Minimum bank")
-        for bet, label in self.bets.items():
-            self.fields[f"limits_{bet}_min"] = money_field(required=bet == "ante", label=f"{label} from")
-            self.fields[f"limits_{bet}_max"] = money_field(required=bet == "ante", label=f"{label} up to")
+        for name, label in self.bets.items():
+            self.fields[f"limits_{name}_min"] = money_field(required=name == "ante", label=f"{label} from")
+            self.fields[f"limits_{name}_max"] = money_field(required=name == "ante", label=f"{label} up to")
         for clock, (label, meaning) in CLOCKS.items():
             self.fields[f"clocks_{clock}"] = forms.FloatField(
                 min_value=MIN_CLOCK_SECONDS,
@@ -142,9 +153,10 @@ class _TableForm(OverrideForm):
         unoffered = f"In {self.shown_config().currency}. Leave a side bet's boxes empty not to offer it."
         return [
             (None, {"fields": ["name", *self.identity, "ruleset", "mode", "advice"]}),
-            ("Limits", {"fields": [*limits, "max_payout"], "description": unoffered}),
+            ("Limits", {"fields": [*limits, "max_payout", "max_payout_covers"], "description": unoffered}),
             ("Pace", {"fields": ["min_cycle"], "classes": ["solo"]}),
             ("Seats and seed", {"fields": ["seat_count", "seed_rounds"], "classes": ["live"]}),
+            ("Cards", {"fields": ["may_show"], "classes": ["live"]}),
             ("Clocks, in seconds", {"fields": [f"clocks_{clock}" for clock in CLOCKS], "classes": ["live"]}),
             ("Player bank", {"fields": ["min_bank", "max_spots"], "classes": ["banked"]}),
             ("Rake", {"fields": RAKE_ROWS, "classes": ["banked", "rake"]}),
@@ -181,7 +193,10 @@ class _TableForm(OverrideForm):
         return replace(
             config,
             limits=_limits(rules, values),
-            **{name: values[name] for name in ("name", "advice", "max_payout")},
+            **{
+                name: values[name]
+                for name in ("name", "advice", "max_payout", "max_payout_covers", "may_show")
+            },
             **{name: values[name] for name in numbers if values[name] is not None},
         )
 

@@ -17,6 +17,7 @@ from casino.backoffice.model_admin import ReadOnlyAdmin, preview
 from casino.backoffice.pages.overrides import OverrideForm
 from casino.backoffice.pages.seeds import reveal_outcome
 from casino.backoffice.pages.table_form import CLOCKS, AddTable, EditTable, warnings_about
+from casino.backoffice.pages.table_risk import CAP_COVERS, risk_panel
 from casino.core.money import format_money
 from casino.operations import closing, games, overrides, recovery
 from games import queries, rulesets
@@ -204,6 +205,7 @@ class TableAdmin(ReadOnlyAdmin):
             "links": [(title, url(slug, table=row.slug)) for slug, title in histories.items()],
             "panels": [
                 *_settings(row.settings),
+                risk_panel(row.settings),
                 *([_seated(row)] if row.mode == "live" else []),
                 preview(HandSummary, request, "Latest hands", without=["Table"], table=row.slug),
                 preview(StaffAction, request, "Staff actions", 5, without=["Subject"], table=row.slug),
@@ -221,6 +223,8 @@ def _settings(config: TableConfig) -> list[Panel]:
     ]
     money = [(bet.label, _range(config, bet.name)) for bet in rules.bets if bet.kind in ("ante", "side")]
     money.append(("Payout cap", amount(config.max_payout) if config.max_payout else "None"))
+    if config.max_payout:
+        money.append(("The cap covers", CAP_COVERS[config.max_payout_covers]))
     if config.min_bank:
         general.append(("Spots a player", str(config.max_spots)))
         money.append(("Minimum bank", amount(config.min_bank)))
@@ -230,6 +234,7 @@ def _settings(config: TableConfig) -> list[Panel]:
         general.append(("Between deals", f"{config.min_cycle:g} s"))
         return panels
     general += [("Seats", str(config.seat_count)), ("Rounds a seed", str(config.seed_rounds))]
+    general.append(("Players may show cards", display.yes_or_no(config.may_show and rules.may_show)))
     clocks = [(label, f"{getattr(config.clocks, clock):g} s") for clock, (label, _) in CLOCKS.items()]
     return [*panels, Panel("Clocks", clocks, half=True)]
 

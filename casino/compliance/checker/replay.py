@@ -52,7 +52,9 @@ def check_event(rules: RuleSet, hand: Hand, event: HandEvent, deck: Deck | None)
             (due,) = hands.time_out(dealing, hand)
             expect_event(event, due, "by the rules and the seed" if deck else "by the rules")
         case CardsShown():
-            require(rules.may_show and hand.live, "Nobody may show cards in this hand.")
+            require(
+                rules.may_show and hand.deal.may_show and hand.live, "Nobody may show cards in this hand."
+            )
             require(any(spot.seat == event.seat for spot in hand.spots), "The seat is not in this hand.")
             if deck:
                 _check_shown(event.cards, seat_cards(deck, event.seat))

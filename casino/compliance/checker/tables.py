@@ -94,4 +94,6 @@ class Tables:
 
 
 def _terms(terms: TableConfig | HandDealt) -> str:
-    return repr((terms.ruleset, terms.currency, terms.max_payout, terms.rake))
+    return repr(
+        (terms.ruleset, terms.currency, terms.max_payout, terms.max_payout_covers, terms.may_show, terms.rake)
+    )

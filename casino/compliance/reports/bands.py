@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from casino.compliance.totals import MAIN_GAME, Returns
 from games.analysis.figures import Figures
-from games.engine.paytables import parse_odds
+from games.engine.odds import parse_odds
 from games.engine.rules import Bet, RuleSet, dearest_showdown
 
 # The most that the chance can be of a fair game lying beyond one end of its band.

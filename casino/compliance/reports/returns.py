@@ -22,7 +22,7 @@ Status = Literal["within", "high", "low", "unknown"]
 
 
 class RtpRow(TypedDict):
-    """Returns are fractions of what was wagered. `uncut_rtp`, as if no cap or short bank applied, is the one judged."""
+    """Returns are fractions of what was wagered. `uncut_rtp`, before any cap, short bank or forfeit, is judged."""
 
     day: date | None
     game: str

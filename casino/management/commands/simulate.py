@@ -54,6 +54,13 @@ class Command(CasinoCommand):
             ("Fold rate", percent(found.fold_rate), "of hands"),
             ("Standard deviation", f"{found.standard_deviation:,.5f}", "Antes"),
         ]
+        for bet in rules.bets:
+            if side := found.side_bets.get(bet.name):
+                low, high = (percent(end, 3) for end in side.confidence_interval)
+                note = f"{found.confidence:.0%} interval: {low} to {high}; exact: {percent(side.exact_house_edge)}"
+                rows.append((f"Edge on {bet.label}", percent(side.house_edge), note))
+                if bet.on_fold == "lose":
+                    rows.append(("  with folds", percent(side.house_edge_with_folds), "by this strategy"))
         self.stdout.write(
             f"{rules.name} ({rules.slug}), {strategy} play, {hands:,} hands from the seed {seed}"
         )

@@ -96,6 +96,7 @@ class _Examiner:
             self.stated_deck,
             seats,
             max_payout=proof.max_payout,
+            max_payout_covers=proof.max_payout_covers,
             bank=Bank(proof.bank.seat, "bank", proof.bank.amount) if proof.bank else None,
             rake=[line.step() for line in proof.rake],
             to_the_end=self.settled,

@@ -15,7 +15,7 @@ from games.engine.documents import Cents, Document, Nonce, RakeLine, rake_lines,
 from games.engine.errors import Invalid
 from games.engine.hand_state import Hand, HandStatus
 from games.engine.rules import Action, RuleSet, StreetName
-from games.engine.settlement import Result
+from games.engine.settlement import Result, StoredCapCover
 
 MAX_PROOF_BYTES = 256 * 1024
 
@@ -96,6 +96,7 @@ class Proof(Document):
     client_seeds: list[str]
     ruleset: RuleSet
     max_payout: Annotated[int, Field(ge=0)] | None
+    max_payout_covers: StoredCapCover = "main"
     rake: list[RakeLine]
     bank: ProofBank | None
     board: Annotated[list[str], Field(max_length=5)]
@@ -144,6 +145,7 @@ def describe(hand: Hand, rules: RuleSet, server_seed: str | None = None) -> dict
         "client_seeds": list(source.client_seeds),
         "ruleset": codec.to_plain(rules),
         "max_payout": deal.max_payout,
+        **({"max_payout_covers": "all"} if deal.max_payout_covers == "all" else {}),
         "rake": rake_lines(deal.rake),
         "bank": deal.bank and {"seat": deal.bank.seat, "amount": deal.bank.amount, **settled_bank},
         "board": plain["board"],

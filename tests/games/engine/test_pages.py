@@ -2,18 +2,21 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from games.defaults import default_tables
 from games.engine.builtin import BUILT_IN
-from games.engine.documents import RuleSetChanges, read_document
+from games.engine.documents import read_document
 from games.engine.emulate import emulate
+from games.engine.house_rules import RuleSetChanges
 from games.engine.proof import Proof
 from games.engine.settlement import DEFAULT_RAKE
 from games.engine.table_config import Clocks
 from tests.games.engine.hands import VECTORS, vectors
+from tests.games.engine.house_games import BAD_BEAT
 from tests.games.engine.test_proof import verdict
 from tests.games.engine.test_receipts import beacon_proof, signed
 
@@ -97,7 +100,7 @@ def test_the_rules_page_has_the_default_tables():
 
 def test_the_rules_pages_paytable_change_is_accepted():
     changes = read_document(RuleSetChanges, code(section("rules", "Changing a paytable"), "json"))
-    blind = BUILT_IN[changes.based_on].with_paytables(changes.slug, changes.paytables).paytables["blind"]
+    blind = changes.apply_to(BUILT_IN[changes.based_on]).paytables["blind"]
     assert (blind["royal_flush"], "straight" in blind) == ("200:1", False)
 
 
@@ -112,3 +115,8 @@ def test_the_fairness_page_names_every_field_and_check_of_a_proof():
     fields, checks = tables(section("fairness", "Proofs"))
     assert [name for names, _ in fields for name in names.split(", ")] == list(Proof.model_fields)
     assert [name for name, _ in checks] == [check.name for check in verdict(signed(beacon_proof())).checks]
+
+
+def test_the_rules_pages_side_bet_is_the_one_whose_edge_is_tested():
+    changes = read_document(RuleSetChanges, code(section("rules", "Changing side bets"), "json"))
+    assert changes.apply_to(BUILT_IN[changes.based_on]) == replace(BAD_BEAT, slug="bad-beat")

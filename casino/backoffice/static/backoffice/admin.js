@@ -39,6 +39,17 @@ function tailorTableForm(form, games) {
   tailor();
 }
 
+// A new side bet has a paytable for each judge. Only the chosen one is shown, and read.
+function showChosenPaytable(judge) {
+  function show() {
+    for (const paytable of judge.form.querySelectorAll("fieldset.judged")) {
+      paytable.hidden = paytable.disabled = !paytable.classList.contains(judge.value);
+    }
+  }
+  judge.addEventListener("input", show);
+  show();
+}
+
 // The answer to a second click would replace the first, which may hold a key that is shown only once.
 function ignoreDoubleClicks(form) {
   let sentAt = -Infinity;
@@ -49,6 +60,7 @@ function ignoreDoubleClicks(form) {
 }
 
 document.querySelectorAll("#action").forEach(ignoreDoubleClicks);
+document.querySelectorAll("#action select[name=judge]").forEach(showChosenPaytable);
 document.querySelectorAll(".replay").forEach(stepThrough);
 const games = document.getElementById("games");
 if (games) tailorTableForm(document.getElementById("action"), JSON.parse(games.textContent));

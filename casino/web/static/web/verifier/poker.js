@@ -82,6 +82,11 @@ export const JUDGES = {
     return category === "pair" && five[0][0] === "A" ? ["pair_of_aces", "pair"] : madeHandLines(cards);
   },
 
+  bad_beat({ hole, board, dealer }) {
+    const [own, dealers] = [hole, dealer].map((cards) => bestHand([...cards, ...board]));
+    return own.strength === dealers.strength ? [] : [(own.strength < dealers.strength ? own : dealers).category];
+  },
+
   hole_bonus({ hole, dealer }) {
     const { name, paired, suited } = starting(hole);
     return linesThatHold({

@@ -9,6 +9,7 @@ import { PUBLISHED } from "./published.js";
 
 // The lines of a paytable, for each judge that has others than the categories.
 const LINES = {
+  bad_beat: CATEGORIES.filter((category) => category !== "royal_flush"),
   flop_hand: [...CATEGORIES, "pair_of_aces"],
   hole_bonus: ["aa_vs_aa", "aa", "ak_suited", "aq_aj_suited", "ak", "kk_qq_jj", "aq_aj", "low_pair"],
   hole_pocket: ["red_aces", "aa", "ace_face_suited", "ace_face", "pair"],

@@ -16,8 +16,9 @@ function price(rules, bet, cards) {
 
 /** The outcome, and the reason for it. Like a `cut`, a reason is worded by `why.…` in text/fair-steps.js. */
 function verdict(bet, paid, { folded, lead, qualifies }) {
+  if (folded && (bet.kind !== "side" || bet.on_fold === "lose")) return ["lose", "folded"];
+  if (bet.judge === "bad_beat" && lead === 0) return ["lose", "tie"];
   if (bet.kind === "side") return paid ? ["win", "on_paytable"] : ["lose", "off_paytable"];
-  if (folded) return ["lose", "folded"];
   const winning = (why) => (paid ? ["win", why] : ["push", `${why}_unpaid`]);
   if (!qualifies && bet.unqualified === "push") return ["push", "unqualified"];
   if (!qualifies && bet.unqualified === "win") return winning("unqualified");
@@ -42,14 +43,13 @@ function playSpot(rules, spot, { board, dealer, dealerHand, qualifies }) {
   return { ...spot, hand, bets };
 }
 
-function applyCap(spot, cap) {
+/** The cap pays the raises as they were made, the Ante, the Blind, and then any side bets in the rules' order. */
+function applyCap(spot, cap, covers) {
   const placed = [...spot.stakes.keys()];
-  const wins = (kind) =>
-    spot.bets
-      .filter(({ bet, outcome }) => bet.kind === kind && outcome === "win")
-      .sort((a, b) => placed.indexOf(a.bet.name) - placed.indexOf(b.bet.name));
+  const wins = (kind) => spot.bets.filter(({ bet, outcome }) => bet.kind === kind && outcome === "win");
+  const raises = wins("raise").sort((a, b) => placed.indexOf(a.bet.name) - placed.indexOf(b.bet.name));
   let room = BigInt(cap);
-  for (const win of ["raise", "ante", "matching"].flatMap(wins)) {
+  for (const win of [...raises, ...wins("ante"), ...wins("matching"), ...(covers === "all" ? wins("side") : [])]) {
     if (win.gain > room) Object.assign(win, { gain: room, cut: "capped" });
     room -= win.gain;
   }
@@ -98,7 +98,7 @@ export function settle(rules, hand, spots) {
   const qualifies = !rules.qualifier || reaches(dealerHand, rules.qualifier);
   const played = spots.map((spot) => playSpot(rules, spot, { board, dealer, dealerHand, qualifies }));
   played.sort((a, b) => a.seat - b.seat);
-  if (cap !== null) played.forEach((spot) => applyCap(spot, cap));
+  if (cap !== null) played.forEach((spot) => applyCap(spot, cap, hand.max_payout_covers));
   const banked = bank && applyBank(played, bank, rake);
   return { dealerHand, qualifies, bank: banked, spots: played.map((spot) => ({ ...spot, result: resultOf(spot) })) };
 }

@@ -17,7 +17,7 @@ from casino.journal import sequencer
 from casino.operations import access, exports, games
 from fairness import vault
 from fairness.models import SeedPair
-from games.engine.documents import RuleSetChanges
+from games.engine.house_rules import RuleSetChanges
 from tests.casino.backoffice.staff import add_staff
 from tests.support.api import own_seat
 from tests.support.rounds import deal_round, seated

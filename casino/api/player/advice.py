@@ -14,7 +14,7 @@ from games.visibility import see_stored
 
 
 class Advice(TypedDict):
-    """`action` is the best of `actions`, the ones that you can afford.
+    """Advice on a decision. `action` is the best of `actions`, the ones that you can afford.
 
     `expected` is each legal action's exact net result for the whole hand, in Antes, side bets aside. A fold's
     also counts what it gives up on side bets that are lost with it. `won_side_bets` lists any of those that have

@@ -4,7 +4,7 @@ import hashlib
 import struct
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 
 from py_arkworks_bls12381 import GT, G1Point, G2Point
@@ -27,7 +27,7 @@ class Chain:
     genesis_time: int
     group_hash: str
 
-    @property
+    @cached_property
     def hash(self) -> str:
         # drand leaves the name of its first chain out of the hash.
         name = "" if self.name == "default" else self.name

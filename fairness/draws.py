@@ -35,6 +35,12 @@ def trusted_chains() -> tuple[Chain, Chain]:
     return QUICKNET, settings.CASINO_BEACON_CHAIN
 
 
+def chains_ever_used() -> list[Chain]:
+    """Return the chains that the casino's own hands may name. With play money, that is any test chain too."""
+    periods = range(1, test_chain.MAX_PERIOD + 1) if settings.CASINO_PLAY_MONEY else ()
+    return [*trusted_chains(), *map(test_chain.chain, periods)]
+
+
 def signature(chain_hash: str, number: int) -> str | None:
     """Return a round's checked signature, if it has been fetched."""
     rounds = FetchedRound.objects.filter(chain=chain_hash, number=number)

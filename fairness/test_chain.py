@@ -14,20 +14,22 @@ from py_arkworks_bls12381 import G2Point, Scalar
 
 from fairness.beacon import Chain, message_of, randomness_of
 
+MAX_PERIOD = 60
+
 _NAME = "casino-test"
 _SECRET_KEY = Scalar.from_be_bytes_mod_order(hashlib.sha256(_NAME.encode()).digest())
+_PUBLIC_KEY = (G2Point() * _SECRET_KEY).to_compressed_bytes().hex()
 
 Answer = tuple[int, dict[str, Any]]
 
 
 def chain(period: int = 3) -> Chain:
     """Return the test chain, which is the same on every machine and after every restart."""
-    public_key = (G2Point() * _SECRET_KEY).to_compressed_bytes().hex()
-    return Chain(_NAME, public_key, period, 1_700_000_000, hashlib.sha256(public_key.encode()).hexdigest())
+    return Chain(_NAME, _PUBLIC_KEY, period, 1_700_000_000, hashlib.sha256(_PUBLIC_KEY.encode()).hexdigest())
 
 
 def is_test_chain(other: Chain) -> bool:
-    return other.public_key == chain().public_key
+    return other.public_key == _PUBLIC_KEY
 
 
 def signature(number: int) -> str:

@@ -9,9 +9,10 @@ from django.dispatch import Signal
 
 from games import batches, rulesets, store, timekeeping, uptime
 from games.engine import hand as hands
-from games.engine import outages, upkeep
+from games.engine import outages, rounds, upkeep
 from games.engine.hand_state import ClockRestarted, Hand
 from games.engine.table import pace
+from games.engine.table_state import Table
 from games.models import StreamHead
 from games.store import Stream
 from games.turn import Turn
@@ -79,7 +80,10 @@ def _advance_if_free(stream_id: str) -> None:
 
 def _apply(stream: Stream | None) -> None:
     now, started = timekeeping.now(), time.monotonic()
-    if stream is None or (due := stream.due) is None or due > now:
+    if stream is None or (due := stream.due) is None:
+        return
+    if due > now:
+        _deal_if_drawn(stream, now)
         return
     kind, late = "solo" if isinstance(stream.state, Hand) else "table", (now - due).total_seconds()
     transaction.on_commit(lambda: applied.send(None, kind=kind, seconds=late + time.monotonic() - started))
@@ -90,6 +94,14 @@ def _apply(stream: Stream | None) -> None:
     while stream.is_due(now):
         turn.run(upkeep.run_clock)
     turn.save()
+
+
+def _deal_if_drawn(stream: Stream, now: datetime) -> None:
+    """A drawing ends before its deadline, as soon as the beacon's round is there."""
+    if isinstance(stream.state, Table) and stream.state.drawing:
+        turn = Turn.on(stream, now)
+        turn.run(rounds.deal_if_drawn)
+        turn.save()
 
 
 def _time_owed(stream: Stream, now: datetime) -> list[ClockRestarted]:

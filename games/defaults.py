@@ -81,6 +81,7 @@ def suited_to(config: TableConfig, rules: RuleSet, mode: Mode) -> TableConfig:
         ruleset=rules.slug,
         mode=mode,
         seat_count=seats,
+        beacon=config.beacon and mode == "live",
         limits={bet: limit for bet, limit in config.limits.items() if bet in rules.bet_names("ante", "side")},
         max_spots=config.max_spots if rules.blind_spot_raises else 1,
     )

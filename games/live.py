@@ -5,7 +5,7 @@ from functools import partial
 
 from fairness import seeds
 from games import batches, clock, store, uptime
-from games.engine import outages, upkeep
+from games.engine import outages, rounds, upkeep
 from games.engine import table as table_rules
 from games.engine.errors import AlreadySeated
 from games.engine.table import Command, ExtraSpot
@@ -73,6 +73,11 @@ def offer_bank(*, player: str, table: str, amount: int, client_seed: str | None 
 
 def withdraw_offer(*, player: str, table: str) -> Stream:
     return _run(table, lambda: partial(table_rules.withdraw_offer, player=player))
+
+
+def drop_drawing(table: str) -> None:
+    """End a table's wait for the beacon, if it is waiting. A round that has arrived is dealt instead."""
+    _run(table, lambda: rounds.drop)
 
 
 def seat_of(player: str) -> Seating | None:

@@ -56,10 +56,10 @@ def clear_table(slug: str, reason: str) -> Returned:
             holds = books.purse(player).holds
             events += [BetWithdrawn(seat, player, "window_cancelled")] if stream_id in holds else []
             events += [BankReleased(seat, player)] if bank_purpose(stream_id) in holds else []
-    betting = TableSummary.objects.get(slug=slug).phase == "betting"
+    betting = TableSummary.objects.get(slug=slug).phase in ("betting", "drawing")
     events.append(WindowCancelled("table_closed") if betting else RoundEnded())
     events += [PlayerLeft(seat, player, "left") for player, seat in seats.items()]
-    rounds = Event.objects.filter(stream=stream_id, type="hand_dealt").count()
+    rounds = Event.objects.filter(stream=stream_id, type__in=codec.HAND_STARTS).count()
     table = Table(replace(config, status="closed"), rounds_dealt=rounds, button=_last_banker(stream_id))
     version = _append(stream_id, [*events, TableConfigured(table.config), Checkpoint(table)], hand, now)
     Seating.objects.filter(table=slug).delete()

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django.db import IntegrityError, connection
 
-from fairness import seeds
+from fairness import draws, seeds
 from fairness.models import Reveal
 from games import clock, rulesets, store, timekeeping
 from games.engine import codec
@@ -27,6 +27,8 @@ def config_of(slug: str) -> TableConfig | None:
 
 
 def create(config: TableConfig) -> None:
+    _require_beacon(config)
+
     def work() -> None:
         stream, now = Stream(table_stream(config.slug)), timekeeping.now()
         for event in table_rules.configure(None, config, rulesets.get(config.ruleset)):
@@ -48,6 +50,8 @@ def change(slug: str, edit: Callable[[TableConfig], TableConfig]) -> tuple[Table
         turn = Turn.on(stream, clock.command_time(stream))
         before = stream.table.config
         after = edit(before)
+        if not before.beacon:
+            _require_beacon(after)
         turn.run(lambda table, facts: table_rules.configure(table, after, facts.rules(after.ruleset)))
         turn.save()
         if (
@@ -59,6 +63,13 @@ def change(slug: str, edit: Callable[[TableConfig], TableConfig]) -> tuple[Table
         return before, after
 
     return run_command(work)
+
+
+def _require_beacon(config: TableConfig) -> None:
+    if config.beacon and draws.chain() is None:
+        raise Invalid("beacon", "A table with a beacon needs a relay. Set CASINO_BEACON_URLS.")
+    if config.beacon and draws.chain_for(config.currency) is None:
+        raise Invalid("beacon", "Anyone can predict the test chain, so it cannot deal for real money.")
 
 
 @lru_cache(maxsize=256)

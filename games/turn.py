@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from fairness import seeds
+from fairness import draws, seeds
 from fairness.models import Reveal
 from fairness.seeds import Seeds
 from games import money, rulesets, visibility
@@ -97,6 +97,8 @@ class Turn:
             deck=self.deck,
             rules=rulesets.get,
             funds=self.books.purse,
+            beacon_chain=draws.chain_for,
+            beacon_signature=draws.signature,
         )
 
     def _follow_with_seed(self, event: Event) -> None:

@@ -44,7 +44,7 @@ def see(
     available: Callable[[str], int],
 ) -> SeenHand:
     spot = hand.own_spot(viewer)
-    if spot is None or hand.status == "settled":
+    if spot is None or hand.status == "settled" or hand.dropped:
         return SeenHand(hand, viewer, server_seed)
     costs, funds = action_costs(rulesets.get(hand.deal.ruleset), hand, spot), available(spot.player)
     actions = [action for action, cost in costs.items() if cost <= funds]

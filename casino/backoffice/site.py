@@ -17,6 +17,7 @@ from casino.backoffice.forms import (
     staff_of,
 )
 from casino.backoffice.menu import MENU
+from casino.backoffice.pages.beacon import beacon_page
 from casino.backoffice.pages.dashboard import dashboard
 from casino.backoffice.pages.reports import report_page
 from casino.core.errors import REFUSALS, Invalid, NotFound
@@ -44,6 +45,7 @@ class CasinoSite(admin.AdminSite):
             path("", guard(require_safe(dashboard)), name="index"),
             path("search/", guard(require_safe(_search)), name="search"),
             path("reports/", guard(require_safe(report_page)), name="reports"),
+            path("beacon/", guard(require_safe(beacon_page)), name="beacon"),
             path("login/", self.login, name="login"),
             path("logout/", guard(self.logout), name="logout"),
             path(
@@ -100,6 +102,7 @@ class CasinoSite(admin.AdminSite):
             ]
             for section, entries in MENU.items()
         }
+        sections["Games"].append(("Beacon", url("beacon")))
         sections["Compliance"].insert(0, ("Reports", url("reports")))
         return [{"name": section, "links": links} for section, links in sections.items() if links]
 

@@ -11,6 +11,7 @@ from casino.accounts.models import PlayerActivity, StaffAction
 from casino.core.db.damage import readable
 from casino.core.periods import rfc3339
 from fairness.models import Commitment, Reveal
+from games.engine.codec import HAND_STARTS
 from games.models import Event, PublishedRuleSet
 from wallet.models import HOUSE_ACCOUNTS, Entry, HoldChange, ProtectionChange, Transfer
 
@@ -127,7 +128,7 @@ def _text_in(data: str | bytes, field: str) -> str | None:
 def _events(keys: Sequence[str]) -> Iterator[Fact]:
     columns = "type stream number version hand data"
     for key, at, type_name, stream, number, version, hand, data in _rows(Event, keys, columns):
-        table = _text_in(data, "table") if type_name == "hand_dealt" else None if hand else _table_of(stream)
+        table = _text_in(data, "table") if type_name in HAND_STARTS else None if hand else _table_of(stream)
         player = _text_in(data, "player") if type_name in _ONE_PLAYER_EVENTS else None
         fields = {"stream": stream, "number": number, "version": version, "hand": hand}
         yield _fact(at, "event", type_name, key, fields, data=data, hand=hand, player=player, table=table)

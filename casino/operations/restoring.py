@@ -8,7 +8,7 @@ from casino.operations import encryption
 from casino.operations.games import void_hand
 from casino.operations.players import rotate_on_record
 from fairness.models import SeedPair
-from games import queries, tables
+from games import live, queries, tables
 from games.engine.errors import HandOpen, HandOver
 from games.models import TableSummary
 from games.projections import table_stream
@@ -35,7 +35,10 @@ def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
 
 
 def _release_undealt_bets(slug: str) -> None:
-    if queries.table(slug).table.phase == "betting":
+    phase = queries.table(slug).table.phase
+    if phase == "drawing":
+        live.drop_drawing(slug)
+    elif phase == "betting":
         before, _ = tables.change(slug, lambda config: replace(config, status="closed"))
         tables.change(slug, lambda _: before)
 

@@ -14,6 +14,7 @@ from casino.accounts.models import Role, User
 from casino.core import environment
 from casino.core.db import triggers
 from casino.operations import access, encryption
+from fairness import keys
 from games import locks
 from games.defaults import install_defaults
 from games.models import TableSummary
@@ -43,6 +44,7 @@ def prepare() -> None:
             call_command("migrate", interactive=False, verbosity=0)
         triggers.install()
         check_settings_fit()
+        keys.store_public_key()
         install_defaults(settings.CASINO_CURRENCY)
 
 

@@ -7,9 +7,9 @@ from typing import NotRequired
 from typing_extensions import TypedDict
 
 from casino.accounts.names import usernames
-from games import rulesets, visibility
+from games import receipts, rulesets, visibility
 from games.engine import ranking
-from games.engine.hand_state import Decision, Hand, HandStatus, HoleCards, Spot
+from games.engine.hand_state import BeaconRound, Decision, Hand, HandStatus, HoleCards, Spot
 from games.engine.reasons import Reason, reasons_for
 from games.engine.rules import Action, StreetName
 from games.engine.settlement import CapCover, Result
@@ -46,6 +46,7 @@ class HandFairness(TypedDict):
     nonce: int
     round_id: NotRequired[str]
     client_seeds: NotRequired[Sequence[str]]
+    beacon: NotRequired[BeaconRound]
 
 
 class HandBank(TypedDict):
@@ -84,6 +85,7 @@ class HandDetails(TypedDict):
     dealer_result: DealerResult | None
     seats: list[HandSeat]
     fairness: HandFairness
+    receipt: str
     bank: NotRequired[HandBank]
 
 
@@ -116,6 +118,7 @@ def serialize_hand(seen: SeenHand) -> HandDetails:
         dealer_result=_dealer_result(hand) if hand.status == "settled" else None,
         seats=[_seat(seen, spot, names, reasons.get(spot.seat)) for spot in hand.spots],
         fairness=_fairness(seen),
+        receipt=receipts.of_hand(hand),
     )
     if bank := deal.bank:
         data["bank"] = HandBank(
@@ -157,6 +160,8 @@ def _fairness(seen: SeenHand) -> HandFairness:
     )
     if source.round_id is not None:
         fairness.update({"round_id": source.round_id, "client_seeds": source.client_seeds})
+    if source.beacon:
+        fairness["beacon"] = source.beacon
     return fairness
 
 

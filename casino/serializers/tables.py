@@ -10,7 +10,7 @@ from casino.accounts.names import usernames
 from casino.serializers.hands import HandDetails, serialize_stored_hands
 from fairness import seeds
 from fairness.seeds import Seeds
-from games import rulesets, timekeeping
+from games import receipts, rulesets, timekeeping
 from games.affordability import why_offer_is_skipped, without_holds
 from games.engine.documents import rake_lines
 from games.engine.hand_state import Spot
@@ -67,6 +67,19 @@ class TableFairness(TypedDict):
     nonce: int
 
 
+class NamedRound(TypedDict):
+    chain: str
+    round: int
+
+
+class TableDrawing(TypedDict):
+    """The beacon's round that the table waits for. It exists from `due_at`."""
+
+    round_id: str
+    beacon: NamedRound
+    due_at: datetime
+
+
 class TableBank(TypedDict):
     seat: int
     amount: int
@@ -77,6 +90,7 @@ class TableDetails(TypedDict):
 
     While a round has a bet, players see the terms that it was opened under. Send `terms` with a bet, and it is
     refused if anything that it depends on has changed. A table that is `out_of_order` shows as closed and empty.
+    Only a table in the phase `drawing` has `drawing` and `receipt`.
     `may_show` is false if the table or its rule set forbids showing cards.
     """
 
@@ -97,6 +111,7 @@ class TableDetails(TypedDict):
     seat_count: NotRequired[int]
     clocks: NotRequired[Clocks]
     seed_rounds: NotRequired[int]
+    beacon: NotRequired[bool]
     phase: NotRequired[Phase]
     deadline: NotRequired[datetime | None]
     server_time: NotRequired[datetime]
@@ -104,6 +119,8 @@ class TableDetails(TypedDict):
     seats: NotRequired[list[TableSeat]]
     hand: NotRequired[HandDetails | None]
     fairness: NotRequired[TableFairness]
+    drawing: NotRequired[TableDrawing]
+    receipt: NotRequired[str]
     rake: NotRequired[list[dict[str, int]]]
     min_bank: NotRequired[int]
     max_spots: NotRequired[int]
@@ -152,7 +169,12 @@ def _settings(stream: Stream, latest: bool) -> TableDetails:
     )
     if config.mode == "live":
         data.update(
-            {"seat_count": config.seat_count, "clocks": terms.clocks, "seed_rounds": config.seed_rounds}
+            {
+                "seat_count": config.seat_count,
+                "clocks": terms.clocks,
+                "seed_rounds": config.seed_rounds,
+                "beacon": terms.beacon,
+            }
         )
     if terms.min_bank is not None:
         data.update(
@@ -180,6 +202,10 @@ def _add_play(
             ),
         }
     )
+    if drawing := table.drawing:
+        named = NamedRound(chain=drawing.beacon.chain, round=drawing.beacon.round)
+        data["drawing"] = TableDrawing(round_id=drawing.round_id, beacon=named, due_at=drawing.due_at)
+        data["receipt"] = receipts.of_drawing(table.config.slug, drawing)
 
 
 def _seat(

@@ -14,6 +14,8 @@ EVENT_CLASSES: dict[str, type[Event]] = {
     re.sub(r"(?<!^)(?=[A-Z])", "_", event_class.__name__).lower(): event_class
     for event_class in get_args(Event)
 }
+# The types of a hand's first event, which has its terms and its stakes.
+HAND_STARTS = ("hand_dealt", "round_dropped")
 _TYPE_NAMES = {event_class: name for name, event_class in EVENT_CLASSES.items()}
 
 T = TypeVar("T")

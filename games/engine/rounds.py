@@ -28,6 +28,7 @@ def start_drawing(
         nonce=nonce,
         client_seeds=_seat_seeds(table),
         stakes=table.stakes,
+        bank=table.bank,
         beacon=BeaconRound(chain.hash, number, named_at=now, signature=None, randomness=None),
         due_at=due_at,
         deadline=max(now + timedelta(seconds=table.terms.clocks.drawing), due_at + _LEAST_WAIT),

@@ -58,6 +58,7 @@ class DrawingStarted:
     nonce: int
     client_seeds: tuple[SeatSeed, ...]
     stakes: tuple[Stake, ...]
+    bank: Bank | None
     beacon: BeaconRound
     due_at: datetime
     deadline: datetime
@@ -289,7 +290,7 @@ def evolve(table: Table | None, event: Event, at: datetime) -> Table:
         case LastCallStarted():
             return replace(table, phase_ends=event.deadline)
         case WindowCancelled():
-            return replace(table, phase="waiting", phase_ends=None, frozen=None)
+            return replace(table, phase="waiting", phase_ends=None, frozen=None, drawing=None)
         case WindowClosed():
             counted = tuple(
                 replace(seat, rounds_sat_out=seat.rounds_sat_out + 1 if seat.number in event.sat_out else 0)

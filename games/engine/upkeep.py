@@ -7,8 +7,6 @@ from games.engine import hand as hands
 from games.engine import rounds
 from games.engine.facts import Facts
 from games.engine.hand_state import ClockRestarted, Hand
-from games.engine.rounds import deal_round as deal_round
-from games.engine.rounds import deck_source as deck_source
 from games.engine.settlement import Bank
 from games.engine.table import Events, dealing, pace
 from games.engine.table_state import (

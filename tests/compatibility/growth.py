@@ -46,6 +46,9 @@ def _lost(old, new, place):
                 continue
             if is_input and key in LOWER_BOUNDS | UPPER_BOUNDS | {"required"} and not isinstance(value, dict):
                 continue
+            # Like an enum, a format's version may gain a value.
+            if key == "maximum" and place.endswith("/properties/version") and new.get(key, value) >= value:
+                continue
             if is_input and key in NARROWING and key not in new and not place.endswith("/properties"):
                 continue
             yield from _lost(value, new.get(key, KeyError), f"{place}/{key}")

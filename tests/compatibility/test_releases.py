@@ -59,9 +59,13 @@ def test_the_database_export_and_proofs_open_whole(folder, database, tmp_path):
 def check_history(casino, known):
     for path, answer in known["answers"].items():
         assert list(lost_from_answer(answer, casino.operator.get(path), path)) == []
-    proofs = [answer for path, answer in known["answers"].items() if path.endswith("/proof")]
-    assert len({proof["ruleset"]["slug"] for proof in proofs}) >= 6
-    assert all(casino.public.post("/verify", proof)["valid"] for proof in proofs)
+    proofs = {path: answer for path, answer in known["answers"].items() if path.endswith("/proof")}
+    for path, proof in proofs.items():
+        # A released verifier refuses any new field, so these may not even grow.
+        recorded = json.dumps(proof, separators=(",", ":"), ensure_ascii=False).encode()
+        assert casino.operator.send("GET", path).content == recorded
+    assert len({proof["ruleset"]["slug"] for proof in proofs.values()}) >= 6
+    assert all(casino.public.post("/verify", proof)["valid"] for proof in proofs.values())
 
 
 def repeat_request(casino, request, key, answer):

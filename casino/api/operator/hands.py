@@ -1,12 +1,12 @@
 from casino.accounts.users import match_player
 from casino.api.inputs import PlayerFilter, ReasonRequired
 from casino.api.paging import Page
-from casino.api.player.hands import HandsQuery, ProofJson, hands_page
+from casino.api.player.hands import HandsQuery, ProofJson, ProofQuery, hands_page
 from casino.api.routes import Call, route
 from casino.operations import games
 from casino.serializers.events import PublicEvent, serialize_events
 from casino.serializers.hands import HandDetails, serialize_hand, serialize_stored_hands
-from games import queries
+from games import queries, receipts
 
 
 class AllHandsQuery(HandsQuery):
@@ -33,9 +33,9 @@ def list_any_hand_events(call: Call, hand_id: str) -> Page[PublicEvent]:
 
 
 @route("GET", "/operator/hands/{hand_id}/proof", "read")
-def get_any_proof(call: Call, hand_id: str) -> ProofJson:
+def get_any_proof(call: Call, hand_id: str, query: ProofQuery) -> ProofJson:
     """A hand's proof."""
-    return queries.proof(queries.hand(hand_id))
+    return receipts.proof_of(queries.hand(hand_id), query.version)
 
 
 @route("POST", "/operator/hands/{hand_id}/void", "manage")

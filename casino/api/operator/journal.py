@@ -7,10 +7,10 @@ from typing_extensions import TypeAliasType, TypedDict
 
 from casino.api.paging import AfterQuery, Page, next_url
 from casino.api.routes import Call, route
-from casino.compliance.export import signing
 from casino.journal import chain, forks, sequencer
 from casino.journal.models import JournalRecord
 from casino.journal.records import AnyRecord
+from fairness import keys
 
 # Named, for the schema.
 JournalLine = TypeAliasType("JournalLine", AnyRecord)
@@ -45,4 +45,4 @@ def list_journal(call: Call, query: JournalQuery) -> Page[JournalLine] | Respons
 @route("GET", "/public-key", "anonymous")
 def get_public_key(call: Call) -> PublicKey:
     """The key that signs this casino's exports, as 64 hex digits."""
-    return PublicKey(algorithm="Ed25519", public_key=signing.public_key())
+    return PublicKey(algorithm="Ed25519", public_key=keys.public_key())

@@ -73,6 +73,12 @@ def report_adjustments(call: Call, query: ListQuery) -> Report[reports.Adjustmen
     return _answer(call, query, reports.adjustments, reports.AdjustmentRow, at_least=query.at_least)
 
 
+@route("GET", "/operator/reports/dropped-rounds", "read", other_media=_CSV)
+def report_dropped_rounds(call: Call, query: ReportQuery) -> Report[reports.DroppedRoundRow] | HttpResponse:
+    """Each live round that was dropped because the beacon's round did not arrive."""
+    return _answer(call, query, reports.dropped_rounds, reports.DroppedRoundRow)
+
+
 def _answer(
     call: Call,
     query: ReportQuery,

@@ -41,6 +41,7 @@ class ClockChanges(Document):
     runout: Seconds | None = None
     results: Seconds | None = None
     idle: Seconds | None = None
+    drawing: Seconds | None = None
 
 
 LimitsByBet = Annotated[dict[Id, BetLimits | None], Field(max_length=MAX_BETS)]
@@ -67,6 +68,7 @@ class TableChanges(ReasonOptional):
     may_show: bool | None = None
     min_cycle: Annotated[float, Field(ge=0)] | None = None
     advice: bool | None = None
+    beacon: bool | None = None
     min_bank: Count | None = None
     rake: Annotated[list[RakeLine], Field(max_length=MAX_RAKE_STEPS)] | None = None
     max_spots: Count | None = None

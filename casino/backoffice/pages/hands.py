@@ -23,6 +23,7 @@ from casino.backoffice.pages.seeds import reveal_outcome
 from casino.operations import games
 from fairness import seeds
 from games import queries, receipts
+from games.engine.codec import HAND_STARTS
 from games.engine.hand_state import Hand
 from games.engine.proof import read_proof, verify_proof
 from games.models import Event, HandSummary, Participation, TableSummary
@@ -123,7 +124,7 @@ class HandAdmin(HistoryAdmin):
         return HandSummary.objects.annotate(stake=F("staked"), net=F("returned") - F("staked"))
 
     def prefetch(self, rows: Sequence[Any]) -> None:
-        deals = Event.objects.filter(hand__in=[row.id for row in rows], type="hand_dealt")
+        deals = Event.objects.filter(hand__in=[row.id for row in rows], type__in=HAND_STARTS)
         players = {hand: _players_of(json.loads(deal)) for hand, deal in deals.values_list("hand", "data")}
         names = Names(player for group in players.values() for player in group)
         for row in rows:
@@ -183,6 +184,8 @@ def _fairness(hand: Hand, server_seed: str | None) -> Panel:
         ("Nonce", str(source.nonce)),
         ("Round", source.round_id or NOTHING),
     ]
+    if source.beacon:
+        facts.append(("Beacon round", f"{source.beacon.round}{', dropped' if hand.dropped else ''}"))
     return Panel("Seeds", facts)
 
 

@@ -48,6 +48,8 @@ def _caption(hand: Hand, event: HandEvent, names: Names) -> str:
         return names.text(next(spot.player for spot in hand.spots if spot.seat == seat))
 
     match event:
+        case hand_state.RoundDropped():
+            return "The beacon's round does not arrive"
         case hand_state.HandDealt():
             return "The cards are dealt"
         case hand_state.DecisionMade():

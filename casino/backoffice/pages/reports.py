@@ -67,6 +67,13 @@ REPORTS = {
     "adjustments": Report(
         "Adjustments", reports.adjustments, reports.AdjustmentRow, "In either direction.", lists_events=True
     ),
+    "dropped-rounds": Report(
+        "Dropped rounds",
+        reports.dropped_rounds,
+        reports.DroppedRoundRow,
+        "Each live round whose bets went back because the beacon's round did not arrive.",
+        lists_events=True,
+    ),
 }
 
 _HEADINGS = {
@@ -87,6 +94,7 @@ _SHOWN_AS: dict[str, Callable[[Any], str]] = {
     "hand": display.hand_link,
     "transfer": lambda key: display.link(display.short_id(key), url("transfers_detail", key)),
     "status": display.badge,
+    "beacon_round": lambda number: display.number(str(number)),
     **dict.fromkeys(("hands", "voids", "open_hands"), display.count),
 }
 
@@ -105,6 +113,7 @@ def report_page(request: HttpRequest) -> HttpResponse:
     form = ReportForm(query, label_suffix="")
     if report.lists_events:
         del form.fields["by_day"]
+    if name in ("large-wins", "adjustments"):
         least = LARGE_WIN if name == "large-wins" else 1
         form.fields["at_least"] = MoneyField(settings.CASINO_CURRENCY, min_value=least, required=False)
         form.fields["at_least"].widget.attrs["placeholder"] = format_money(least, settings.CASINO_CURRENCY)

@@ -41,6 +41,7 @@ CLOCKS = {
     "runout": ("Runout", "Between streets on which nobody has a decision."),
     "results": ("Results", "How long a finished hand stays on show."),
     "idle": ("Idle seat", "A player who does nothing for this long is stood up."),
+    "drawing": ("Drawing", "With a beacon: how long to wait for its round before the bets go back."),
 }
 _USUAL_SEATS = 5
 
@@ -92,6 +93,13 @@ class _TableForm(OverrideForm):
         required=False,
         label="Rounds a seed",
         help_text="The table's seed is revealed and replaced after this many.",
+    )
+    beacon = forms.TypedChoiceField(
+        choices=[(False, "No"), (True, "Yes")],
+        coerce=lambda chosen: chosen == "True",
+        empty_value=None,
+        required=False,
+        help_text="Each deck takes a public random number from after the bets close. It adds 2 to 5 seconds.",
     )
     max_spots = forms.IntegerField(min_value=1, required=False, label="Spots a player")
 
@@ -155,7 +163,7 @@ class _TableForm(OverrideForm):
             (None, {"fields": ["name", *self.identity, "ruleset", "mode", "advice"]}),
             ("Limits", {"fields": [*limits, "max_payout", "max_payout_covers"], "description": unoffered}),
             ("Pace", {"fields": ["min_cycle"], "classes": ["solo"]}),
-            ("Seats and seed", {"fields": ["seat_count", "seed_rounds"], "classes": ["live"]}),
+            ("Seats and seed", {"fields": ["seat_count", "seed_rounds", "beacon"], "classes": ["live"]}),
             ("Cards", {"fields": ["may_show"], "classes": ["live"]}),
             ("Clocks, in seconds", {"fields": [f"clocks_{clock}" for clock in CLOCKS], "classes": ["live"]}),
             ("Player bank", {"fields": ["min_bank", "max_spots"], "classes": ["banked"]}),
@@ -181,7 +189,7 @@ class _TableForm(OverrideForm):
         """Apply the form to `config`. What the game or the mode lacks is ignored, and an empty number is kept."""
         rules = self.games[values["ruleset"]]
         config = defaults.suited_to(config, rules, values["mode"])
-        numbers = ["seat_count", "seed_rounds"] if config.mode == "live" else ["min_cycle"]
+        numbers = ["seat_count", "seed_rounds", "beacon"] if config.mode == "live" else ["min_cycle"]
         if config.mode == "live":
             typed = {clock: values[f"clocks_{clock}"] for clock in CLOCKS}
             config = replace(

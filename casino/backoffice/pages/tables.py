@@ -220,6 +220,7 @@ def _settings(config: TableConfig) -> list[Panel]:
         ("Rule set", display.ruleset_link(config.ruleset)),
         ("Mode", display.words(config.mode)),
         ("Advice", display.yes_or_no(config.advice)),
+        ("Beacon", display.yes_or_no(config.beacon)),
     ]
     money = [(bet.label, _range(config, bet.name)) for bet in rules.bets if bet.kind in ("ante", "side")]
     money.append(("Payout cap", amount(config.max_payout) if config.max_payout else "None"))

@@ -18,7 +18,7 @@ from casino.journal import facts, sequencer
 from casino.journal.facts import Fact
 from casino.journal.models import JournalRecord, QueuedFact
 from casino.journal.records import EventRecord, Record, TransferRecord
-from fairness import vault
+from fairness import draws, vault
 from fairness.errors import WrongKey
 from fairness.models import Commitment, Reveal, SeedPair
 from fairness.shuffle import commitment
@@ -33,7 +33,7 @@ class Feed:
     """`after_each` is called with the length of each line, once that has been checked."""
 
     def __init__(self, state: State, findings: Findings, after_each: Callable[[int], object]) -> None:
-        self.checker = Checker(state, lru_cache(_SEEDS_IN_MEMORY)(_find_seed))
+        self.checker = Checker(state, lru_cache(_SEEDS_IN_MEMORY)(_find_seed), draws.chains_ever_used())
         self.findings = findings
         self._after_each = after_each
 

@@ -147,7 +147,9 @@ class RowChecks:
             "server_seed_hash": active_hash,
             "next_server_seed_hash": next_hash,
             "nonce": active.next_nonce,
-            "in_use": table.phase in ("betting", "playing") if table else active.open_hand is not None,
+            "in_use": table.phase in ("betting", "drawing", "playing")
+            if table
+            else active.open_hand is not None,
             "active_since": owner.committed_at,
         }
 

@@ -12,6 +12,7 @@ from casino.compliance.audit.findings import Findings, name_of
 from casino.core.db.triggers import JOURNALLED
 from casino.journal.models import JournalRecord, QueuedFact
 from fairness.models import Commitment, SeedPair
+from games.engine.codec import HAND_STARTS
 from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
 from wallet.models import Account, Entry, HoldChange, ProtectionChange, Transfer
 
@@ -27,7 +28,7 @@ def _strays() -> Iterator[tuple[Any, Any, str]]:
     dealt_in = _text(Value('"player":"'), OuterRef("player"), Value('"'))
     yield StreamHead, _no(Event, stream=key), "has no events"
     yield HandSummary, _no(Event, hand=key), "has no events"
-    no_deal = _no(Event, hand=OuterRef("hand"), type="hand_dealt", data__contains=dealt_in)
+    no_deal = _no(Event, hand=OuterRef("hand"), type__in=HAND_STARTS, data__contains=dealt_in)
     yield Participation, no_deal, "is of a player who was not dealt in"
     yield TableSummary, _no(Event, stream=_text(Value("table:"), key)), "has no events"
     yield Seating, _no(Event, stream=_text(Value("table:"), OuterRef("table"))), "is at no table"

@@ -6,13 +6,14 @@ Nothing here needs settings or a database.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
+from casino.compliance.checker.beacon import Beacon
 from casino.compliance.checker.faults import Fault, Obligations, require
 from casino.compliance.checker.ledger import Ledger
 from casino.compliance.checker.play import Play
@@ -23,19 +24,28 @@ from casino.core.db.damage import is_damage
 from casino.core.errors import Refusal
 from casino.journal import chain
 from casino.journal.records import AnyRecord, EventRecord, LostRecord, Record
+from fairness.beacon import Chain
 from games.engine import codec
 from games.engine.documents import problems_by_field, summarise
 from games.engine.hand_state import HandDealt, HandEvent
-from games.engine.table_state import Event
+from games.engine.table_state import DrawingStarted, Event
 
 Rule = Callable[..., object]
 
 
 class Checker:
-    """`complete` says that no record is left out. `find_seed` gives the server seed for a hash, if it is known."""
+    """`complete` says that no record is left out. `find_seed` gives the server seed for a hash, if it is known.
+
+    `chains` are the beacons that are trusted.
+    """
 
     def __init__(
-        self, state: State, find_seed: Callable[[str], str | None], *, complete: bool = True
+        self,
+        state: State,
+        find_seed: Callable[[str], str | None],
+        chains: Collection[Chain],
+        *,
+        complete: bool = True,
     ) -> None:
         self.state = state
         self.position, self.hash = 0, chain.GENESIS
@@ -43,8 +53,9 @@ class Checker:
         self.seeds = seeds = Seeds(state, self.obligations, find_seed, complete=complete)
         self.ledger = ledger = Ledger(state, self.obligations, complete=complete)
         self.play = play = Play(state, self.obligations, seeds, ledger)
-        self.tables = tables = Tables(state, play.rules)
+        self.tables = tables = Tables(state, play.rules, chains)
         self._complete = complete
+        beacon = Beacon(chains)
 
         self._rules_by_kind: dict[str, list[Rule]] = {
             "commitment": [seeds.commit],
@@ -57,7 +68,9 @@ class Checker:
         }
         # These rules also get the decoded event.
         event_rules: list[tuple[Any, Rule]] = [
-            (HandDealt, ledger.check_players_not_blocked),
+            (HandDealt | DrawingStarted, ledger.check_players_not_blocked),
+            (DrawingStarted, beacon.name),
+            (HandDealt, beacon.deal),
             (HandDealt, seeds.deal),
             *([(Event, tables.follow)] if complete else []),
             (HandEvent, play.follow),

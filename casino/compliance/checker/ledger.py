@@ -10,6 +10,7 @@ from casino.compliance.checker.state import State
 from casino.compliance.export.sheets import CASHIER, HOUSE
 from casino.journal.records import EventRecord, HoldRecord, ProtectionRecord, TransferEntry, TransferRecord
 from games.engine.hand_state import Hand, HandDealt
+from games.engine.table_state import DrawingStarted
 from games.projections import bank_purpose
 
 _OTHER_SIDE = {"grant": HOUSE, "adjustment": HOUSE, "deposit": CASHIER, "withdrawal": CASHIER}
@@ -110,7 +111,10 @@ class Ledger:
         if record.type in ("placed", "changed"):
             self._require_free_to_bet(record.player, record.at)
 
-    def check_players_not_blocked(self, record: EventRecord, deal: HandDealt) -> None:
+    def check_players_not_blocked(self, record: EventRecord, deal: HandDealt | DrawingStarted) -> None:
+        if isinstance(deal, HandDealt) and deal.fairness.beacon:
+            # Its bets were checked when its drawing started, and nothing may change them after that.
+            return
         for stake in deal.stakes:
             self._require_free_to_bet(stake.player, record.at)
         if deal.bank:

@@ -14,7 +14,7 @@ from casino.compliance.checker.state import State
 from casino.journal.records import EventRecord, RulesetRecord, TransferRecord
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
-from games.engine.hand_state import Hand, HandDealt, HandEvent, evolve
+from games.engine.hand_state import Hand, HandDealt, HandEvent, HandVoided, evolve
 from games.engine.rules import RuleSet
 from games.projections import stream_of
 
@@ -71,6 +71,9 @@ class Play:
         if followed.hand.status != "open":
             self._end(followed.hand, record)
         _check_place(record, before, number + 1)
+        require(
+            not before.dropped or isinstance(event, HandVoided), "It plays on without the beacon's round."
+        )
         self._seeds.check_still_secret(before.deal, record)
         replay.check_event(
             self.rules(before.deal.ruleset), before, event, self._seeds.deck(before.deal.fairness)

@@ -12,6 +12,7 @@ from games.engine.hand_state import (
     HandDealt,
     HandEvent,
     HandSettled,
+    RoundDropped,
     StreetDealt,
 )
 from games.engine.rules import BOARD_SIZE, RuleSet
@@ -36,7 +37,8 @@ def check_deal(rules: RuleSet, deal: HandDealt, deck: Deck | None) -> None:
         due = open_stake(rules, seat=stake.seat, player=stake.player, bets=stake.bets, blind=stake.blind)
         expect(f"Seat {stake.seat}'s stake", stake, due)
     expect("The first street", deal.street, rules.streets[0].name)
-    expect("The number of cards on the board", len(deal.board), BOARD_SIZE[deal.street])
+    board_size = 0 if isinstance(deal, RoundDropped) else BOARD_SIZE[deal.street]
+    expect("The number of cards on the board", len(deal.board), board_size)
     require(deck is None or deal.board == deck[: len(deal.board)], "The board is not the deck's.")
 
 

@@ -8,9 +8,10 @@ from functools import lru_cache
 from casino.compliance.checker.faults import Fault, Obligations, expect, require
 from casino.compliance.checker.state import State
 from casino.journal.records import CommitmentRecord, EventRecord, RevealRecord
-from fairness.shuffle import SCHEME, check_client_seed, combine_client_seeds, commitment, shuffle
+from fairness.shuffle import BEACON_SCHEME, SCHEME, check_client_seed, commitment, shuffle
 from games.engine.cards import Deck
 from games.engine.hand_state import DeckSource, Hand, HandDealt
+from games.engine.rounds import combined_seed
 from games.projections import table_stream
 
 _DECKS_IN_MEMORY = 2048
@@ -92,7 +93,7 @@ class Seeds:
         require(in_turn, "Its seed was used out of turn: the one before is not revealed.")
         if self._complete or source.nonce < due:
             expect("The nonce", source.nonce, due)
-        expect("The scheme", source.scheme, SCHEME)
+        expect("The scheme", source.scheme, BEACON_SCHEME if source.beacon else SCHEME)
         _check_client_seeds(deal)
 
     def release(self, hand: Hand, ending: EventRecord) -> None:
@@ -135,4 +136,8 @@ def _check_client_seeds(deal: HandDealt) -> None:
         return
     expect("The round's table", source.round_id.rpartition("-")[0], deal.table)
     expect("The number of client seeds", len(source.client_seeds), len(deal.stakes) + bool(deal.bank))
-    expect("The combined client seed", source.client_seed, combine_client_seeds(source.round_id, seeds))
+    expect(
+        "The combined client seed",
+        source.client_seed,
+        combined_seed(source.round_id, tuple(seeds), source.beacon),
+    )

@@ -1,23 +1,28 @@
 """Rules for a table's stream. They need all of its events, so a filtered export goes without them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from casino.compliance.checker.faults import Fault, expect, expect_event, require
 from casino.compliance.checker.state import State
 from casino.journal.records import EventRecord
-from games.engine import upkeep
+from fairness.beacon import Chain
+from games.engine import rounds
 from games.engine.hand import Dealing
-from games.engine.hand_state import HandDealt, HandEvent
+from games.engine.hand_state import HandDealt, HandEvent, RoundDropped
 from games.engine.rules import RuleSet
 from games.engine.stakes import open_stake
 from games.engine.table_config import TableConfig
 from games.engine.table_state import (
+    BankPosted,
     BetPlaced,
+    BetWithdrawn,
     Checkpoint,
+    DrawingStarted,
     Event,
     Table,
     TableConfigured,
+    WindowCancelled,
     WindowOpened,
     evolve,
 )
@@ -36,9 +41,10 @@ class FollowedTable:
 
 
 class Tables:
-    def __init__(self, state: State, rules: Callable[[str], RuleSet]) -> None:
+    def __init__(self, state: State, rules: Callable[[str], RuleSet], chains: Collection[Chain]) -> None:
         self.streams = state.map("tables", FollowedTable)
         self._rules = rules
+        self._chains = {chain.hash: chain for chain in chains}
 
     def follow(self, record: EventRecord, event: Event) -> None:
         if record.stream.startswith("table:"):
@@ -72,6 +78,7 @@ class Tables:
     def _check_against_table(
         self, record: EventRecord, event: Event, table: Table, window_seed: str | None
     ) -> None:
+        require(not (table.drawing and _changes_bets(event)), "It changes a round after its drawing started.")
         match event:
             case BetPlaced():
                 rules, limits = self._rules(table.terms.ruleset), table.terms.limits
@@ -85,12 +92,42 @@ class Tables:
                 expect_event(
                     event, Checkpoint(replace(table, hand=None) if dropped else table), "by the replay"
                 )
+            case DrawingStarted():
+                require(
+                    table.phase == "betting" and table.terms.beacon, "The table had no round to draw for."
+                )
+                if chain := self._chains.get(event.beacon.chain):
+                    fixed = rounds.start_drawing(table, chain, window_seed or "", event.nonce, record.at)
+                    expect_event(event, fixed, "by the bets that were placed")
+            case RoundDropped():
+                require(table.drawing, "It drops a round that was not being drawn.")
+                given_up = rounds.dropped_round(
+                    table, self._rules(table.terms.ruleset), event.hand, record.at
+                )
+                expect_event(event, given_up, "by the drawing")
             case HandDealt():
-                require(table.phase == "betting", "It deals without a betting window.")
-                source = upkeep.deck_source(table, window_seed or "", event.fairness.nonce)
+                require(table.phase in ("betting", "drawing"), "It deals without a betting window.")
+                require(table.drawing or not table.terms.beacon, "It deals without the table's beacon.")
+                beacon = event.fairness.beacon
+                signature = beacon.signature if beacon else None
+                source = rounds.deck_source(table, window_seed or "", event.fairness.nonce, signature)
                 dealing = Dealing(self._rules(table.terms.ruleset), event.board, record.at)
-                due = upkeep.deal_round(table, dealing, event.hand, source)
+                due = rounds.deal_round(table, dealing, event.hand, source)
+                require(
+                    not table.drawing or due.stakes == table.drawing.stakes,
+                    "Its bets are not those of the drawing.",
+                )
                 expect_event(event, due, "by the table's terms and the bets that were placed")
+
+
+def _changes_bets(event: Event) -> bool:
+    """Only clearing a table that is out of order may end a drawing without a hand, and that closes the table."""
+    match event:
+        case BetWithdrawn():
+            return event.reason != "window_cancelled"
+        case WindowCancelled():
+            return event.reason != "table_closed"
+    return isinstance(event, BetPlaced | WindowOpened | BankPosted)
 
 
 def _terms(terms: TableConfig | HandDealt) -> str:

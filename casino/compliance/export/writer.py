@@ -8,13 +8,14 @@ from typing import IO, Any
 
 from django.db.models import Count, QuerySet, Sum
 
-from casino.compliance.export import manifest, signing
+from casino.compliance.export import manifest
 from casino.compliance.export.selection import PAGE, Selection
 from casino.compliance.export.sheets import BALANCES, EVENTS, Sheet
 from casino.compliance.models import Export
 from casino.core.periods import rfc3339
 from casino.journal import chain
 from casino.journal.models import JournalRecord
+from fairness import keys
 from games import timekeeping
 
 Opener = Callable[[str], AbstractContextManager[IO[bytes]]]
@@ -65,7 +66,7 @@ class _Writer:
             **vars(self.tally),
             "files": self.files,
         }
-        signed = manifest.sign(fields, signing.private_key())
+        signed = manifest.sign(fields, keys.private_key())
         with self.open_file(manifest.FILE_NAME) as file:
             file.write(json.dumps(signed, indent=2).encode() + b"\n")
         return signed

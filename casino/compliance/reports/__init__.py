@@ -5,17 +5,26 @@ from collections.abc import Iterable, Mapping
 from casino.compliance import spreadsheet
 from casino.compliance.reports.balances import LiabilityRow, liability, owed
 from casino.compliance.reports.by_game import GamesRow, games, takings
-from casino.compliance.reports.notable import AdjustmentRow, LargeWinRow, adjustments, large_wins
+from casino.compliance.reports.notable import (
+    AdjustmentRow,
+    DroppedRoundRow,
+    LargeWinRow,
+    adjustments,
+    dropped_rounds,
+    large_wins,
+)
 from casino.compliance.reports.returns import RtpRow, rtp
 
 __all__ = [
     "AdjustmentRow",
+    "DroppedRoundRow",
     "GamesRow",
     "LargeWinRow",
     "LiabilityRow",
     "RtpRow",
     "adjustments",
     "as_csv",
+    "dropped_rounds",
     "games",
     "large_wins",
     "liability",

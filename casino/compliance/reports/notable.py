@@ -1,16 +1,17 @@
-"""Single events that staff review one by one: large wins and adjustments."""
+"""Single events that staff review one by one: large wins, adjustments and dropped rounds."""
 
+import json
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Abs
 from typing_extensions import TypedDict
 
 from casino.compliance.reports.span import Span
 from casino.core.errors import Invalid
 from casino.core.periods import Period
-from games.models import LARGE_WIN, HandSummary, Participation
+from games.models import LARGE_WIN, Event, HandSummary, Participation
 from wallet.models import Entry, Transfer
 
 MAX_ROWS = 10_000
@@ -39,6 +40,18 @@ class AdjustmentRow(TypedDict):
     reason: str
 
 
+class DroppedRoundRow(TypedDict):
+    """A live round whose beacon round did not arrive. `staked` went back to the players."""
+
+    at: datetime
+    table: str
+    hand: str
+    ruleset: str
+    currency: str
+    staked: int
+    beacon_round: int
+
+
 def large_wins(
     period: Period, *, player: str | None = None, at_least: int | None = None
 ) -> list[LargeWinRow]:
@@ -65,6 +78,20 @@ def adjustments(
     return _listed(
         AdjustmentRow, rows.alias(size=Abs("amount")).filter(size__gte=at_least or 0), period, player
     )
+
+
+def dropped_rounds(period: Period, *, player: str | None = None) -> list[DroppedRoundRow]:
+    drops = Event.objects.filter(hand=OuterRef("id"), type="round_dropped")
+    # Excluding settled hands by name lets the database use its small index of the others.
+    hands = HandSummary.objects.filter(Exists(drops), status="void").exclude(status="settled")
+    if player:
+        hands = hands.filter(id__in=Participation.objects.filter(player=player).values("hand"))
+    # The event's JSON stands in for the round's number until it is read below.
+    hands = hands.annotate(at=F("ended_at"), hand=F("id"), beacon_round=Subquery(drops.values("data")))
+    return [
+        row | {"beacon_round": json.loads(row["beacon_round"])["fairness"]["beacon"]["round"]}
+        for row in _listed(DroppedRoundRow, hands, period, None)
+    ]
 
 
 def _listed(row_type: type, rows: QuerySet[Any], period: Period, player: str | None) -> list[Any]:

@@ -20,6 +20,7 @@ from casino.journal import chain
 from casino.journal.records import RESTORED, Record, TransferRecord
 from fairness.shuffle import commitment
 from games.engine.documents import Document, read_document
+from games.engine.proof import Trust
 
 _RECORDS_BETWEEN_REPORTS = 1000
 # CSV doubles the quotes.
@@ -56,7 +57,7 @@ class Balance(Document):
 def verify_export(
     path: Path,
     *,
-    public_key: str | None = None,
+    trust: Trust,
     earlier: Manifest | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
@@ -64,28 +65,30 @@ def verify_export(
     with ExitStack() as stack:
         source = Source(path, stack)
         manifest = source.manifest()
-        if public_key not in (None, manifest.public_key):
+        if trust.keys and manifest.public_key not in trust.keys:
             raise Fault(f"{FILE_NAME} is signed with the key {manifest.public_key}, not the one given.")
         if earlier and manifest.filters.given:
             raise Invalid(
                 "earlier", "Only an export without filters can show that it extends an earlier one."
             )
         state = State(stack.enter_context(closing(TemporaryStore())))
-        verifier = _Verifier(source, manifest, earlier, state)
+        verifier = _Verifier(source, manifest, earlier, state, trust)
         hands = verifier.run(progress)
         # A change of key is accepted only from someone who names the new one.
-        if earlier and earlier.public_key != manifest.public_key and public_key is None:
+        if earlier and earlier.public_key != manifest.public_key and not trust.keys:
             raise Fault(f"{FILE_NAME} is signed with another key than the earlier manifest.")
         other_files = sorted(source.names - {FILE_NAME, *manifest.files})
         return Report(manifest, hands, verifier.checker.seeds.lost, other_files)
 
 
 class _Verifier:
-    def __init__(self, source: Source, manifest: Manifest, earlier: Manifest | None, state: State) -> None:
+    def __init__(
+        self, source: Source, manifest: Manifest, earlier: Manifest | None, state: State, trust: Trust
+    ) -> None:
         self.source, self.manifest, self.earlier, self.state = source, manifest, earlier, state
         self.complete = not manifest.filters.given
         self.revealed = state.map("revealed", str)
-        self.checker = Checker(state, self.revealed.get, complete=self.complete)
+        self.checker = Checker(state, self.revealed.get, trust.chains, complete=self.complete)
         self.events = Lines(source, EVENTS.file_name(manifest.format), EVENTS)
         self.chained = [self.events] if self.complete else [self.events, Lines(source, CONTEXT_FILE)]
         self.balances = [] if self.complete else [BALANCES.file_name(manifest.format)]

@@ -26,8 +26,8 @@ class Command(CasinoCommand):
         )
 
     def handle(self, *args: Any, port: int, chain_file: Path, period: int, **options: Any) -> None:
-        if not 1 <= period <= 60:
-            raise UsageError("--period must be from 1 to 60 seconds.")
+        if not 1 <= period <= test_chain.MAX_PERIOD:
+            raise UsageError(f"--period must be from 1 to {test_chain.MAX_PERIOD} seconds.")
         chain = test_chain.chain(period)
         try:
             relay = test_chain.relay(chain, port)

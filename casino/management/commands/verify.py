@@ -1,7 +1,7 @@
 """`casino verify`: check a proof file or an export, with no database and no settings."""
 
-import re
 import sqlite3
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -10,25 +10,40 @@ from typing import Any
 
 from casino.compliance.checker.faults import Fault
 from casino.compliance.export.manifest import FILE_NAME, Manifest
-from casino.compliance.verify import proofs
 from casino.compliance.verify.export import Report, verify_export
 from casino.compliance.verify.source import Source, read_manifest
 from casino.core.files import read_text
+from casino.management import proofs
 from casino.management.base import CasinoCommand, CheckFailed, UsageError
 from casino.management.odds import progress_bar
+from fairness.beacon import QUICKNET
+from fairness.receipts import BadReceipt
+from games.engine.proof import Trust
 
 _MAX_MESSAGE_LENGTH = 1000
-_OUTCOMES = {True: "ok", False: "FAILED", None: "not checked"}
 
 
 class Command(CasinoCommand):
     help = "Check a hand's proof, or an export's folder or zip. It needs no database and no settings."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("path", type=Path, metavar="PATH", help="a proof file, or an export")
         parser.add_argument(
-            "--public-key", metavar="K", help="the casino's key: 64 hex digits, or a file of them"
+            "path",
+            type=Path,
+            nargs="?",
+            metavar="PATH",
+            help="a file of proofs, or an export; - or none for standard input",
         )
+        parser.add_argument(
+            "--public-key",
+            metavar="K",
+            help="the casino's key: 64 hex digits, or a file of them, such as jwks.json",
+        )
+        for flag, meaning in (
+            ("--receipt", "a receipt that you kept, to compare with the proof"),
+            ("--beacon-chain", "a beacon to trust besides drand's quicknet, in the form of a relay's /info"),
+        ):
+            parser.add_argument(flag, type=Path, action="append", default=[], metavar="FILE", help=meaning)
         parser.add_argument(
             "--earlier",
             type=Path,
@@ -36,29 +51,34 @@ class Command(CasinoCommand):
             help="an earlier export, whose chain this one must extend",
         )
 
-    def handle(
-        self, *args: Any, path: Path, public_key: str | None, earlier: Path | None, **options: Any
-    ) -> None:
-        key = None if public_key is None else _read_key(public_key)
+    def handle(self, *args: Any, path: Path | None, **options: Any) -> None:
+        earlier, receipt_files = options["earlier"], options["receipt"]
+        trust = Trust(
+            keys=() if options["public_key"] is None else proofs.read_keys(options["public_key"]),
+            chains=[QUICKNET, *map(proofs.read_chain_file, options["beacon_chain"])],
+        )
         try:
-            if path.name in (FILE_NAME, "events.jsonl", "events.csv") and path.is_file():
+            if path and path.name in (FILE_NAME, "events.jsonl", "events.csv") and path.is_file():
                 path = path.parent
-            if path.is_dir() or _is_zip(path):
-                self._verify_export(path, key, _read_earlier(earlier) if earlier else None)
+            if path and (path.is_dir() or _is_zip(path)):
+                if receipt_files:
+                    raise UsageError("--receipt is for a proof, and this is an export.")
+                self._verify_export(path, trust, _read_earlier(earlier) if earlier else None)
             elif earlier:
                 raise UsageError("--earlier is for an export, and this is a file of proofs.")
             else:
-                self._verify_proofs(path, key)
-        except Fault as fault:
+                self._verify_proofs(path, trust, receipt_files)
+        except (Fault, BadReceipt) as fault:
             raise CheckFailed(_printable(f"FAILED. {fault}")) from None
         except OSError as error:
             raise UsageError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
         except sqlite3.Error as error:
             raise UsageError(f"The temporary folder cannot be used ({error}). Set TMPDIR.") from None
 
-    def _verify_export(self, path: Path, key: str | None, earlier: Manifest | None) -> None:
+    def _verify_export(self, path: Path, trust: Trust, earlier: Manifest | None) -> None:
         with progress_bar("Verifying") as progress:
-            report = verify_export(path, public_key=key, earlier=earlier, progress=progress)
+            report = verify_export(path, trust=trust, earlier=earlier, progress=progress)
+        key = report.manifest.public_key if trust.keys else None
         self._say(f"No fault found in export {report.manifest.id}.")
         for title, items in (
             ("Verified", _verified(report, key, earlier)),
@@ -67,22 +87,19 @@ class Command(CasinoCommand):
             if lines := [f"  - {item}" for item in items]:
                 self._say(f"{title}:", *lines)
 
-    def _verify_proofs(self, path: Path, key: str | None) -> None:
-        problems, count = [], 0
-        for subject, verdict in proofs.check_file(path):
-            count += 1
-            if verdict is None:
-                problems.append(subject)
-                continue
-            self._say(f"{subject}: {'valid' if verdict.valid else 'not verified'}")
-            self._say(*(f"  {_OUTCOMES[c.ok]:<12}{c.name:<13}{c.detail}" for c in verdict.checks))
-            unmet = [c for c in verdict.checks if c.ok is False] or [c for c in verdict.checks if not c.ok]
-            problems += [f"{subject}, {check.name}: {check.detail}" for check in unmet[:1]]
-        if key:
-            self._say("A proof has no signature, so the public key was not used.")
-        if problems:
-            tally = f"{len(problems)} of {count} proofs are not verified. The first: " if count > 1 else ""
-            raise CheckFailed(_printable(tally + problems[0]))
+    def _verify_proofs(self, path: Path | None, trust: Trust, receipt_files: list[Path]) -> None:
+        kept = [receipt for file in receipt_files for receipt in proofs.read_receipts(file)]
+        text = (
+            ""
+            if path is None and sys.stdin.isatty()
+            else read_text(path or "-", max_bytes=proofs.MAX_FILE_BYTES)
+        )
+        if path is None and not text:
+            raise UsageError("Give a PATH, or proofs on standard input. See --help.")
+        report = proofs.check_proofs(text, trust, kept)
+        self._say(*report.lines)
+        if report.failure:
+            raise CheckFailed(_printable(report.failure))
 
     def _say(self, *lines: str) -> None:
         for line in lines:
@@ -125,22 +142,6 @@ def _open(report: Report, key: str | None) -> Iterator[str]:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _read_key(given: str) -> str:
-    """The key itself, or a file that holds it alone or as `GET /public-key` answers."""
-    if re.fullmatch("[0-9a-fA-F]{64}", given.strip()):
-        return given.strip().lower()
-    try:
-        text = read_text(given, max_bytes=4096) if Path(given).is_file() else ""
-    except OSError:
-        text = ""
-    keys: list[str] = re.findall(r"\b[0-9a-f]{64}\b", text.lower())
-    if len(keys) != 1:
-        raise UsageError(
-            "--public-key takes the 64 hex digits that `casino public_key` prints, or a file of them."
-        )
-    return keys[0]
 
 
 def _read_earlier(path: Path) -> Manifest:

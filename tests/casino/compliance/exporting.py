@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.core.management import CommandError, call_command
 
 from casino.compliance.export import manifest as manifests
-from casino.compliance.export import signing
 from casino.journal import chain
+from fairness import keys
 from games.engine.builtin import BUILT_IN
 from tests.support.rounds import deal_round, finish_round, seated
 
@@ -105,7 +105,7 @@ def sign_again(folder, key=None, **changes):
     for name in fields["files"]:
         content = (folder / name).read_bytes()
         fields["files"][name] = {"bytes": len(content), "sha256": hashlib.sha256(content).hexdigest()}
-    (folder / "manifest.json").write_text(json.dumps(manifests.sign(fields, key or signing.private_key())))
+    (folder / "manifest.json").write_text(json.dumps(manifests.sign(fields, key or keys.private_key())))
 
 
 def forge(folder, records, key=None):

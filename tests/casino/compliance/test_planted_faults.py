@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from casino.accounts.models import PlayerActivity, StaffAction
 from casino.compliance import audit
-from casino.compliance.export import signing
 from casino.journal.models import JournalRecord, QueuedFact
+from fairness import keys
 from fairness.models import Commitment, Reveal
 from games.models import Event, PublishedRuleSet
 from tests.casino.compliance.exporting import export, forge, play_every_game, read_lines, run
@@ -66,7 +66,7 @@ def test_each_fault_is_named_from_the_database_and_from_an_export(casino, clock,
         records = [json.loads(line) for line in honest]
         record, message = plant(records)
         forge(tmp_path, records)
-        status, text = run("verify", tmp_path, "--public-key", signing.public_key())
+        status, text = run("verify", tmp_path, "--public-key", keys.public_key())
         if not (status == 1 and f"record {record['position']}:" in text and message in text):
             missed["verify", plant.__name__] = text
 

@@ -13,8 +13,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from casino.compliance.checker import state
-from casino.compliance.export import signing
 from casino.journal import chain
+from fairness import keys
 from games.engine.builtin import BUILT_IN
 from tests.casino.compliance.exporting import (
     export,
@@ -65,7 +65,7 @@ def test_every_game_verifies_offline_in_an_empty_folder(full, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     bare = {name: value for name, value in os.environ.items() if not name.startswith(("CASINO_", "DJANGO_"))}
     result = subprocess.run(
-        [sys.executable, "-m", "casino", "verify", full, "--public-key", signing.public_key()],
+        [sys.executable, "-m", "casino", "verify", full, "--public-key", keys.public_key()],
         cwd=empty,
         env=bare | {"CASINO_CURRENCY": "EUR", "DATABASE_URL": "unusable"},
         capture_output=True,
@@ -159,8 +159,8 @@ def test_a_line_with_a_fresh_hash_breaks_the_link_after_it(full):
 def test_a_chain_signed_with_another_key_fails(exports, full, tmp_path):
     forge(full, read_records(full), Ed25519PrivateKey.generate())
     assert "The signer" in run("verify", full).text
-    (key_file := tmp_path / "key.json").write_text(json.dumps({"public_key": signing.public_key()}))
-    for key in (signing.public_key().upper(), key_file):
+    (key_file := tmp_path / "key.json").write_text(json.dumps({"public_key": keys.public_key()}))
+    for key in (keys.public_key().upper(), key_file):
         assert "manifest.json is signed with the key" in failure(full, "--public-key", key)
     assert "another key than the earlier manifest" in failure(full, "--earlier", exports / "early")
 

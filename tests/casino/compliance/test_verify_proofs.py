@@ -1,9 +1,13 @@
 import json
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.casino.compliance.exporting import run
+from tests.games.engine.resaving import BROKEN, RESAVED
 
 STORED = Path(__file__).parents[2] / "games" / "engine" / "stored" / "proofs.jsonl"
 PROOFS = [json.loads(line) for line in STORED.read_bytes().splitlines()]
@@ -50,3 +54,24 @@ def test_what_is_not_a_proof_fails_with_one_line(verify, text):
 def test_one_bad_line_among_proofs_is_named(verify):
     outcome = verify(f"{json.dumps(PROOFS[0])}\n\nnonsense\n{json.dumps(PROOFS[1])}")
     assert outcome.status == 1 and "1 of 3 proofs are not verified. The first: Line 3" in outcome.text
+
+
+@pytest.mark.parametrize("name", RESAVED)
+def test_a_proof_that_another_program_saved_again_is_valid(verify, name):
+    for proof in PROOFS:
+        outcome = verify(RESAVED[name](proof), "utf-16-le" if name == "CRLF and a BOM" else "utf-8")
+        assert outcome.status == 0 and f"Hand {proof['hand']}: valid" in outcome.text
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_a_proof_that_saving_broke_is_refused_with_the_cause(verify, name):
+    save, cause = BROKEN[name]
+    outcome = verify(save(PROOFS[0]))
+    assert outcome.status == 1 and re.search(cause, outcome.text)
+
+
+@pytest.mark.parametrize("path", [["-"], []])
+def test_an_array_of_proofs_is_read_from_standard_input(path):
+    command = [sys.executable, "-m", "casino", "verify", *path]
+    done = subprocess.run(command, input=json.dumps(PROOFS).encode("utf-16"), capture_output=True)
+    assert (done.returncode, done.stdout.count(b": valid")) == (0, 3), done.stderr

@@ -98,13 +98,17 @@ function cardsWorking(proof) {
   ];
 }
 
-function rulesWorking({ ruleset, max_payout: cap }) {
+function rulesWorking({ ruleset, max_payout: cap, max_payout_covers: covers }) {
+  const isLostOnFold = (name) => ruleset.bets.some((bet) => bet.name === name && bet.on_fold === "lose");
   const priced = ([line, odds]) => `${lineName(line)}: ${oddsText(odds)}`;
   const rows = Object.entries(ruleset.paytables).map(([bet, lines]) => [
     h("dt", betLabel(ruleset, bet)),
-    h("dd", Object.entries(lines).map(priced).join(" · ")),
+    h("dd", Object.entries(lines).map(priced).join(" · "), isLostOnFold(bet) && ` · ${t("lost_on_fold")}`),
   ]);
-  const capRow = [h("dt", t("max_payout")), h("dd", cap === null ? t("none") : money(cap))];
+  const capRow = [
+    h("dt", t("max_payout")),
+    h("dd", cap === null ? t("none") : t(covers === "all" ? "cap_all" : "cap_main", { cap: money(cap) })),
+  ];
   return h("details", h("summary", t("paytables")), h("dl.values", rows, capRow));
 }
 

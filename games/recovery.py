@@ -70,7 +70,7 @@ def clear_table(slug: str, reason: str) -> Returned:
 def void_solo_hand(hand_id: str, reason: str) -> Returned:
     """Return the stake of a solo hand, if it is still open. Call it in a transaction."""
     player = Participation.objects.filter(status="open", hand=hand_id).exclude(status="settled").first()
-    now = _lock(hand_id, seed_owner=player and player.player)
+    now = _lock(hand_id, seed_owner=player.player if player else None)
     hand = HandSummary.objects.filter(id=hand_id, status="open").first()
     if player is None or hand is None:
         return Returned(None, {})

@@ -5,7 +5,7 @@ primary key on `position` lets only one of them store it.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.db.models import Count, Max, Min
@@ -54,8 +54,8 @@ def records_for(batch: Sequence[QueuedFact], last: int, previous: str) -> Iterat
     for position, queued in enumerate(batch, last + 1):
         fact = found.get((queued.kind, queued.key)) or facts.lost(queued.kind, queued.key, queued.queued_at)
         line, previous = chain.link(position, fact.fields, previous)
-        columns: tuple[Any, ...] = (position, *fact[:-1], line.decode())
-        yield JournalRecord(*columns)
+        columns = dict(zip(facts.Fact._fields[:-1], fact, strict=False))
+        yield JournalRecord(position=position, line=line.decode(), **columns)
 
 
 def _sequence_batch() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from casino.compliance import daily
 from casino.compliance.audit import strays
@@ -97,7 +97,7 @@ class _EndedHands:
         self._rows.hands(self._waiting)
         for model, due in daily.rows_of(self._tally).items():
             days = model.objects.values_list("day", flat=True).distinct()
-            stored: dict[object, Row] = {}
+            stored: dict[Any, Row] = {}
             for some in batches(days):
                 stored |= rows_by_key(model.objects.all(), some, "day")
             for key in stored | due:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 
+from games import timekeeping
 from games.analysis import caps
 from games.analysis.figures import Figures, published_figures
 from games.engine import codec
@@ -59,7 +59,7 @@ def draft(changes: RuleSetChanges) -> RuleSet:
 @transaction.atomic
 def publish(rules: RuleSet) -> None:
     try:
-        PublishedRuleSet.objects.create(slug=rules.slug, document=codec.to_json(rules), at=timezone.now())
+        PublishedRuleSet.objects.create(slug=rules.slug, document=codec.to_json(rules), at=timekeeping.now())
     except IntegrityError:
         raise Invalid(
             "slug", f"There is already a rule set {rules.slug}, and rule sets never change."
@@ -77,7 +77,7 @@ def publish_built_in() -> None:
 def ask_for_figures(rules: RuleSet) -> None:
     """Have the background solver take on a rule set, published or not."""
     if rules not in caps.PUBLISHED_GAMES.values():
-        wish = Solution(digest=digest_of(rules), document=codec.to_json(rules), asked_at=timezone.now())
+        wish = Solution(digest=digest_of(rules), document=codec.to_json(rules), asked_at=timekeeping.now())
         Solution.objects.bulk_create([wish], ignore_conflicts=True)
 
 

@@ -1,13 +1,12 @@
 """Facts about who did what outside the games. They hold ids, never personal details."""
 
 from django.db import models
-from django.utils import timezone
 
 from games import timekeeping
 
 
 class StaffAction(models.Model):
-    at = models.DateTimeField(default=timezone.now)
+    at = models.DateTimeField(default=timekeeping.now)
     actor = models.CharField(max_length=48, help_text="staff:ID, key:ID or console")
     role = models.CharField(max_length=16)
     action = models.CharField(max_length=40)
@@ -29,7 +28,7 @@ class PlayerActivity(models.Model):
         BET_REFUSED = "bet_refused"
         DEPOSIT_REFUSED = "deposit_refused"
 
-    at = models.DateTimeField(default=timezone.now)
+    at = models.DateTimeField(default=timekeeping.now)
     player = models.CharField(max_length=32)
     kind = models.CharField(max_length=24, choices=Kind)
     data = models.JSONField(default=dict)

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.utils import timezone
 
 from casino.accounts.models.brands import DEFAULT_BRAND, Brand
+from games import timekeeping
 from wallet.ids import new_id
 
 # Joiners, direction marks and variation selectors.
@@ -52,7 +52,7 @@ class User(AbstractBaseUser):
     )
     external_id = models.CharField(max_length=255, null=True)
     is_active = models.BooleanField(default=True, help_text="For staff. A player is suspended in the wallet.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField()
     is_guest = models.BooleanField(default=False, db_default=False)
     reality_check_minutes = models.PositiveSmallIntegerField(null=True)
     failed_logins = models.IntegerField(default=0)
@@ -69,6 +69,8 @@ class User(AbstractBaseUser):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key = name_key(self.username)
+        # Not the field's default, since Django's checks make a User without a database.
+        self.created_at = self.created_at or timekeeping.now()
         super().save(*args, **kwargs)
 
     @property
@@ -103,7 +105,7 @@ class ApiKey(models.Model):
     name = models.CharField(max_length=80)
     role = models.CharField(max_length=16, choices=[(role.value, role.label) for role in ROLES])
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timekeeping.now)
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -120,7 +122,7 @@ class Authenticator(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="+")
     sealed_secret = models.TextField()
     last_step = models.BigIntegerField(help_text="The time step of the last code, so that each works once.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timekeeping.now)
 
     class Meta:
         app_label = "backoffice"

@@ -1,6 +1,6 @@
 from django.db import models
-from django.utils import timezone
 
+from games import timekeeping
 from wallet.ids import new_id
 
 
@@ -29,7 +29,7 @@ class Export(models.Model):
         null=True, help_text="The last position to read; null until it is known."
     )
     asked_by = models.CharField(max_length=48)
-    asked_at = models.DateTimeField(default=timezone.now)
+    asked_at = models.DateTimeField(default=timekeeping.now)
     attempt = models.SmallIntegerField(default=0)
     claimed_until = models.DateTimeField(null=True, help_text="After this, another worker takes it over.")
     finished_at = models.DateTimeField(null=True)

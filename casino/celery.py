@@ -53,6 +53,8 @@ def _configuration() -> dict[str, Any]:
         "task_publish_retry": False,
         # No job runs twice at once in a worker, so with a process for each, none waits for another.
         "worker_concurrency": len(JOBS) + 1,
+        # On a busy machine, that many take longer to start than the default allows.
+        "worker_proc_alive_timeout": 30,
         "worker_prefetch_multiplier": 1,
         "worker_cancel_long_running_tasks_on_connection_loss": False,
         "CELERY_DB_REUSE_MAX": 1000,

@@ -2,7 +2,16 @@
 
 from games.affordability import naming_largest_ante
 from games.engine.hand_state import DecisionMade, Hand, HandDealt, HandSettled, HandVoided
-from games.engine.table_state import BankPosted, BankReleased, BetPlaced, BetWithdrawn, Event, OfferChanged
+from games.engine.stakes import Stake
+from games.engine.table_state import (
+    BankPosted,
+    BankReleased,
+    BetPlaced,
+    BetWithdrawn,
+    Event,
+    OfferChanged,
+    PlayerSat,
+)
 from games.projections import bank_purpose, stream_of
 from games.store import Stream
 from wallet.books import Books, SettledBet
@@ -28,6 +37,8 @@ def settled_bets(hand: Hand) -> list[SettledBet]:
 def follow(books: Books, stream: Stream, event: Event) -> None:
     """Move the money for an event that was just added to the stream."""
     bank = bank_purpose(stream.id)
+    if isinstance(event, PlayerSat | BetPlaced | OfferChanged) and stream.table.terms.min_bank is not None:
+        books.purse(event.player).require_built_in("play in the card room")
     match event:
         case HandDealt() if not stream.hand.live:
             (stake,) = event.stakes
@@ -38,6 +49,8 @@ def follow(books: Books, stream: Stream, event: Event) -> None:
                 amount=stake.held,
                 exposure=stake.exposure,
                 hand=event.hand,
+                table=event.table,
+                reserve=_reserve(stake),
             )
         case BetPlaced():
             with naming_largest_ante(books, stream.id, stream.table.terms, event.stakes):
@@ -47,6 +60,8 @@ def follow(books: Books, stream: Stream, event: Event) -> None:
                     currency=stream.table.config.currency,
                     amount=sum(stake.held for stake in event.stakes),
                     exposure=sum(stake.exposure for stake in event.stakes),
+                    table=stream.table.config.slug,
+                    reserve=sum(map(_reserve, event.stakes)),
                 )
         case BetWithdrawn():
             books.release(event.player, stream.id)
@@ -75,3 +90,8 @@ def follow(books: Books, stream: Stream, event: Event) -> None:
             for player in sorted(hand.players):
                 is_bank = hand.deal.bank is not None and hand.deal.bank.player == player
                 books.release(player, bank if is_bank else stream.id, hand=hand.id)
+
+
+def _reserve(stake: Stake) -> int:
+    """The part of a hold that is kept for the cheapest raise."""
+    return stake.held - sum(stake.bets.values())

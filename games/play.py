@@ -79,7 +79,7 @@ def deal(
 
 def act(*, player: str, hand_id: str, street: str, action: str) -> SeenHand:
     def solo(turn: Turn, hand: Hand) -> list[HandEvent]:
-        available = turn.books.purse(player).available
+        available = turn.books.purse(player).trusting_the_debit().available
         return hands.act(
             turn.solo_dealing(), hand, player=player, street=street, action=action, available=available
         )

@@ -96,7 +96,7 @@ class Turn:
             nonce=self.seed.nonce,
             deck=self.deck,
             rules=rulesets.get,
-            funds=self.books.purse,
+            funds=lambda player: self.books.purse(player).trusting_the_debit(),
             beacon_chain=draws.chain_for,
             beacon_signature=draws.signature,
         )

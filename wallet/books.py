@@ -9,8 +9,9 @@ from django.db import connection
 
 from wallet.errors import CurrencyMismatch
 from wallet.ids import new_id
-from wallet.models import HOUSE, HOUSE_ACCOUNTS
+from wallet.models import HOUSE, HOUSE_ACCOUNTS, REMOTE
 from wallet.purse import Hold, Purse, Totals, lock_purses
+from wallet.remote.rounds import Rounds
 
 Row = dict[str, Any]
 
@@ -68,6 +69,7 @@ class Books:
         self.now = now
         self._purses = lock_purses(owners, now)
         self._changed: dict[str, Purse] = {}
+        self._rounds: dict[str, Rounds] = {}
         self.new_hold_changes: list[Row] = []
         self.new_transfers: list[Row] = []
         self.new_entries: list[Row] = []
@@ -89,10 +91,24 @@ class Books:
         )
 
     def hold(
-        self, owner: str, purpose: str, *, currency: str, amount: int, exposure: int, hand: str | None = None
+        self,
+        owner: str,
+        purpose: str,
+        *,
+        currency: str,
+        amount: int,
+        exposure: int,
+        hand: str | None = None,
+        table: str = "",
+        reserve: int = 0,
     ) -> None:
-        """Place a hold, or replace the one for this purpose. `exposure` is the most that it could lose."""
+        """Place a hold, or replace the one for this purpose. `exposure` is the most that it could lose.
+
+        A remote wallet is told the `table`, and debits the part of the amount that is a `reserve` separately.
+        """
         self.check_hold(owner, currency=currency, amount=amount, exposure=exposure, instead_of=[purpose])
+        if rounds := self._rounds_of(owner):
+            rounds.place(purpose, table=table, stake=amount - reserve, reserve=reserve, hand=hand)
         holds = self._purses[owner].holds
         old = holds.get(purpose)
         holds[purpose] = Hold(old.id if old else new_id(self.now), amount, exposure)
@@ -106,20 +122,31 @@ class Books:
             raise ValueError(f"hold {hold.id} cannot go from {hold.amount} to {amount}")
         if amount > hold.amount:
             purse.check_available(amount - hold.amount)
+            if rounds := self._rounds_of(owner):
+                rounds.add(purpose, amount - hold.amount, hand=hand)
             purse.holds[purpose] = replace(hold, amount=amount)
             self._record(owner, purpose, purse.holds[purpose], "raised", hand)
 
     def release(self, owner: str, purpose: str, *, hand: str | None = None) -> None:
         self._record(owner, purpose, self._purses[owner].holds.pop(purpose), "released", hand)
+        if rounds := self._rounds_of(owner):
+            rounds.end(purpose, hand=hand)
 
     def settle(self, hand: str, bets: Sequence[SettledBet], *, currency: str, raked: bool = False) -> None:
         """Take the stakes out of their holds and pay the returns. The house takes or pays the difference."""
-        for owner, purpose in dict.fromkeys((bet.owner, bet.purpose) for bet in bets):
+        by_hold: dict[tuple[str, str], list[SettledBet]] = {}
+        for bet in bets:
+            by_hold.setdefault((bet.owner, bet.purpose), []).append(bet)
+        for (owner, purpose), own in by_hold.items():
             hold = self._purses[owner].holds.pop(purpose)
-            if sum(bet.stake for bet in bets if (bet.owner, bet.purpose) == (owner, purpose)) > hold.amount:
+            if sum(bet.stake for bet in own) > hold.amount:
                 raise ValueError(f"hold {hold.id} does not cover the stakes of hand {hand}")
             self._record(owner, purpose, hold, "settled", hand)
         self.transfer("settlement", settlement_postings(bets, raked=raked), currency=currency, hand=hand)
+        for (owner, purpose), own in by_hold.items():
+            if rounds := self._rounds_of(owner):
+                staked, returned = sum(bet.stake for bet in own), sum(bet.returned for bet in own)
+                rounds.end(purpose, hand=hand, staked=staked, returned=returned)
 
     def transfer(
         self,
@@ -168,7 +195,20 @@ class Books:
                     cursor.executemany(statement, [row | {"at": stored_time(row["at"])} for row in rows])
         for purse in self._changed.values():
             purse.save_money()
+        for rounds in self._rounds.values():
+            rounds.calls.save()
         self._changed, self.new_hold_changes, self.new_transfers, self.new_entries = {}, [], [], []
+
+    def _rounds_of(self, owner: str) -> Rounds | None:
+        purse = self._purses[owner]
+
+        def move(kind: str, amount: int, hand: str | None) -> None:
+            postings = [Posting(owner, kind, amount), Posting(REMOTE, kind, -amount)]
+            self.transfer(kind, postings, currency=purse.currency, hand=hand)
+
+        if purse.remote_wallet and owner not in self._rounds:
+            self._rounds[owner] = Rounds(purse, move)
+        return self._rounds.get(owner)
 
     def _post(self, posting: Posting, at: datetime) -> Row:
         """Apply a posting, and return the running totals for its entry."""

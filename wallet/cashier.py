@@ -17,8 +17,8 @@ MAX_BALANCE = 10**15
 Kind = Literal["grant", "deposit", "withdrawal", "adjustment"]
 
 
-def open_account(owner: str, currency: str) -> None:
-    Account.objects.create(owner=owner, currency=currency)
+def open_account(owner: str, currency: str, *, remote_wallet: str | None = None) -> None:
+    Account.objects.create(owner=owner, currency=currency, remote_wallet=remote_wallet)
 
 
 @transaction.atomic
@@ -58,6 +58,7 @@ def move(
 
 
 def _check(purse: Purse, kind: Kind, amount: int) -> None:
+    purse.require_built_in("be paid or charged here")
     wrong_sign = amount > 0 if kind == "withdrawal" else amount < 0 and kind != "adjustment"
     if wrong_sign or not 0 < abs(amount) <= MAX_TRANSFER:
         raise AmountOutOfRange(MAX_TRANSFER)

@@ -132,3 +132,44 @@ class BalanceTooHigh(OutOfRange):
 class ExclusionOutOfRange(OutOfRange):
     def __str__(self) -> str:
         return f"An exclusion lasts 1 to {self.maximum} days."
+
+
+class WalletUnavailable(WalletRefusal):
+    code = "wallet_unavailable"
+    status = 503
+
+    def __str__(self) -> str:
+        return (
+            f"The operator's wallet is unavailable. {self.args[0]} Try again with the same Idempotency-Key."
+        )
+
+
+class OverWalletLimit(Restricted):
+    code = "limit_reached"
+
+    def __str__(self) -> str:
+        return "This bet is over a limit that is set in the operator's wallet."
+
+
+@dataclass(eq=False)
+class RefusedByWallet(Restricted):
+    code = "wallet_refused"
+
+    api_code: str
+
+    def __str__(self) -> str:
+        return f"The operator's wallet refuses this account (code {self.api_code}). Contact the casino."
+
+
+class NeedsBuiltInWallet(WalletRefusal):
+    code = "remote_wallet"
+
+    def __str__(self) -> str:
+        return f"This player's money is in the operator's own wallet, so they cannot {self.args[0]}."
+
+
+class NotParked(WalletRefusal):
+    code = "not_parked"
+
+    def __str__(self) -> str:
+        return "This call is not parked. Only one that the wallet has refused waits for staff."

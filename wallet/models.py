@@ -4,7 +4,8 @@ from django.db.models import F, Q
 # The house's side of a transfer has no account row, so that no row is updated by every hand.
 HOUSE = "house"
 CASHIER = "cashier"
-HOUSE_ACCOUNTS = (HOUSE, CASHIER)
+REMOTE = "remote"
+HOUSE_ACCOUNTS = (HOUSE, CASHIER, REMOTE)
 
 
 class Account(models.Model):
@@ -23,6 +24,10 @@ class Account(models.Model):
     limits = models.JSONField(default=dict)
     suspended = models.BooleanField(default=False)
     excluded_until = models.DateTimeField(null=True)
+    remote_wallet = models.CharField(
+        max_length=64, null=True, help_text="Where its balance is kept, if not here."
+    )
+    remote_balance = models.BigIntegerField(default=0, db_default=0, help_text="What that wallet last said.")
 
     class Meta:
         constraints = [
@@ -44,6 +49,9 @@ class Transfer(models.Model):
         WITHDRAWAL = "withdrawal"
         ADJUSTMENT = "adjustment"
         SETTLEMENT = "settlement"
+        REMOTE_BET = "remote_bet"
+        REMOTE_ROLLBACK = "remote_rollback"
+        REMOTE_WIN = "remote_win"
 
     id = models.CharField(primary_key=True, max_length=32)
     kind = models.CharField(max_length=16, choices=Kind)
@@ -80,6 +88,9 @@ class Entry(models.Model):
         RETURN = "return"
         GAME = "game"
         RAKE = "rake"
+        REMOTE_BET = "remote_bet"
+        REMOTE_ROLLBACK = "remote_rollback"
+        REMOTE_WIN = "remote_win"
 
     transfer = models.ForeignKey(Transfer, models.DO_NOTHING, related_name="entries", db_index=False)
     account = models.CharField(max_length=64)
@@ -156,3 +167,96 @@ class ProtectionChange(models.Model):
 
     class Meta:
         indexes = [models.Index(name="protection_by_account", fields=["account", "id"])]
+
+
+class WalletCallQuerySet(models.QuerySet["WalletCall"]):
+    def in_state(self, *states: str) -> "WalletCallQuerySet":
+        """Naming `is_open` too lets the database use its small index of the open calls."""
+        calls = self.filter(state__in=states)
+        return calls.filter(is_open=True) if set(states) <= set(WalletCall.OPEN) else calls
+
+
+class WalletCall(models.Model):
+    """The working row of one call to an operator's wallet. docs/seamless-wallet.md has its states.
+
+    Each of `transactions` has an `id`, a `type` and an `amount`. A bet may be the `reserve` for a raise, a
+    rollback names its `original`, and one that the wallet accepted has its `remote_id`. Its id holds `created_at`.
+    """
+
+    class Route(models.TextChoices):
+        BETWIN = "betwin"
+        ROLLBACK = "rollback"
+        FINISH = "finish"
+
+    class State(models.TextChoices):
+        INTENDED = "intended"
+        CLAIMED = "claimed"
+        REFUSED = "refused"
+        ABANDONED = "abandoned"
+        CLOSED = "closed"
+        QUEUED = "queued"
+        DELIVERED = "delivered"
+        PARKED = "parked"
+        SETTLED_OTHERWISE = "settled_otherwise"
+
+    UNDELIVERED = (State.QUEUED, State.PARKED)
+    OPEN = (State.INTENDED, State.CLAIMED, *UNDELIVERED)
+
+    wallet = models.CharField(max_length=64)
+    account = models.CharField(max_length=64)
+    currency = models.CharField(max_length=8)
+    table = models.CharField(max_length=64)
+    session = models.TextField()
+    round = models.CharField(max_length=32)
+    purpose = models.CharField(max_length=100, help_text="The round's hold; empty until the round has a bet.")
+    hand = models.CharField(max_length=32, null=True)
+    route = models.CharField(max_length=8, choices=Route)
+    transactions = models.JSONField()
+    finished = models.BooleanField(default=False)
+    request_key = models.CharField(max_length=255, null=True, help_text="The debit's Idempotency-Key.")
+    is_owed = models.BooleanField(
+        default=False, help_text="Whether it pays out money that the ledger took in."
+    )
+    state = models.CharField(max_length=20, choices=State)
+    is_open = models.BooleanField(default=True, help_text="False once its state is final.")
+    attempts = models.IntegerField(default=0)
+    outcome = models.TextField(default="", help_text="What came of the last attempt.")
+    created_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True, help_text="When to abandon an intent, or to send a queued call.")
+
+    objects = WalletCallQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="round_is_finished_once", fields=["round"], condition=Q(finished=True)
+            )
+        ]
+        indexes = [
+            models.Index(name="open_calls_by_account", fields=["account"], condition=Q(is_open=True)),
+            models.Index(name="calls_by_due_time", fields=["due_at"], condition=Q(due_at__isnull=False)),
+            models.Index(name="calls_by_account", fields=["account", "id"]),
+            models.Index(name="calls_by_round", fields=["round"]),
+            models.Index(name="calls_by_hand", fields=["hand"]),
+            models.Index(name="calls_by_time", fields=["created_at"]),
+        ]
+
+    @property
+    def amount(self) -> int:
+        return sum(transaction["amount"] for transaction in self.transactions)
+
+
+class WalletCallChange(models.Model):
+    """A fact: a call as it stood after a change of state, or after an attempt that `failed`."""
+
+    call = models.BigIntegerField(db_index=True)
+    kind = models.CharField(max_length=20)
+    account = models.CharField(max_length=64)
+    currency = models.CharField(max_length=8)
+    round = models.CharField(max_length=32)
+    hand = models.CharField(max_length=32, null=True)
+    route = models.CharField(max_length=8)
+    transactions = models.JSONField()
+    finished = models.BooleanField()
+    outcome = models.TextField()
+    at = models.DateTimeField()

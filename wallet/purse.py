@@ -1,16 +1,17 @@
 """One account in memory: what its owner has, and what they may risk. Every bet reads it, so in plain SQL."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Exists, OuterRef
 
-from wallet.errors import Excluded, InsufficientFunds, LimitReached, Suspended
+from wallet.errors import Excluded, InsufficientFunds, LimitReached, NeedsBuiltInWallet, Suspended
 from wallet.limits import PERIODS, Kind, Limits, Period, Slot
 from wallet.models import Entry
 
@@ -51,6 +52,8 @@ class Purse:
     suspended: bool
     excluded_until: datetime | None
     now: datetime
+    remote_wallet: str | None = None
+    remote_balance: int = 0
 
     @property
     def held(self) -> int:
@@ -58,7 +61,16 @@ class Purse:
 
     @property
     def available(self) -> int:
-        return self.totals.balance - self.held
+        """What is not held. Of a remote wallet, this is the last known balance."""
+        return self.remote_balance if self.remote_wallet else self.totals.balance - self.held
+
+    def trusting_the_debit(self) -> "Purse":
+        """Return the purse to judge a raise by. A remote balance may have grown, so only its debit refuses."""
+        return replace(self, remote_balance=sys.maxsize) if self.remote_wallet else self
+
+    def require_built_in(self, to: str) -> None:
+        if self.remote_wallet:
+            raise NeedsBuiltInWallet(to)
 
     @property
     def excluded(self) -> bool:
@@ -82,7 +94,7 @@ class Purse:
             raise Suspended
 
     def check_available(self, amount: int) -> None:
-        if amount > self.available:
+        if amount > self.available and not self.remote_wallet:
             raise InsufficientFunds(amount, self.available)
 
     def check_limits(self, kinds: Sequence[Kind], amount: int) -> None:
@@ -174,27 +186,30 @@ def _load(owners: Sequence[str], now: datetime, *, lock: bool) -> dict[str, Purs
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT owner, currency, entry_count, last_entry_at, holds, limits, suspended, excluded_until,"
-            " balance, wagered, lost, deposited FROM wallet_account"
+            " balance, wagered, lost, deposited, remote_wallet, remote_balance FROM wallet_account"
             f" WHERE owner IN ({', '.join(['%s'] * len(owners))}) ORDER BY owner{' FOR UPDATE' if lock else ''}",
             owners,
         )
-        rows = cursor.fetchall()
-    return {
-        owner: Purse(
-            owner=owner,
-            currency=currency,
-            totals=Totals(*totals),
-            entry_count=entry_count,
-            # SQLite gives times without their zone.
-            last_entry_at=last_entry_at and last_entry_at.replace(tzinfo=UTC),
-            holds={purpose: Hold(**hold) for purpose, hold in json.loads(holds).items()},
-            limits=_parse_limits(limits),
-            suspended=bool(suspended),
-            excluded_until=excluded_until and excluded_until.replace(tzinfo=UTC),
-            now=now,
-        )
-        for owner, currency, entry_count, last_entry_at, holds, limits, suspended, excluded_until, *totals in rows
-    }
+        return {row[0]: _purse_of(row, now) for row in cursor.fetchall()}
+
+
+def _purse_of(row: Sequence[Any], now: datetime) -> Purse:
+    owner, currency, entry_count, last_entry_at, holds, limits, suspended, excluded_until = row[:8]
+    return Purse(
+        owner=owner,
+        currency=currency,
+        totals=Totals(*row[8:12]),
+        entry_count=entry_count,
+        # SQLite gives times without their zone.
+        last_entry_at=last_entry_at and last_entry_at.replace(tzinfo=UTC),
+        holds={purpose: Hold(**hold) for purpose, hold in json.loads(holds).items()},
+        limits=_parse_limits(limits),
+        suspended=bool(suspended),
+        excluded_until=excluded_until and excluded_until.replace(tzinfo=UTC),
+        now=now,
+        remote_wallet=row[12],
+        remote_balance=row[13],
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -16,9 +16,10 @@ from casino.accounts.models import PlayerActivity
 from casino.api import inputs, released_answers
 from casino.api.formats import body_of
 from casino.api.routes import Call, Route
-from casino.core import idempotency
+from casino.core import idempotency, waiting
 from casino.core.errors import NotFound
 from casino.core.problems import problem
+from casino.integrations.wallets.commands import run_with_debit
 from games.transactions import run_command
 from wallet.errors import Restricted
 
@@ -42,6 +43,9 @@ class Endpoint(APIView):
         return [] if self.access == "anonymous" else super().get_authenticators()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if waiting.RESUMED in request.META:
+            # It was let in and counted when it arrived.
+            return
         try:
             super().initial(request, *args, **kwargs)
         except (exceptions.AuthenticationFailed, exceptions.NotAuthenticated, exceptions.PermissionDenied):
@@ -50,6 +54,11 @@ class Endpoint(APIView):
             raise
 
     def serve(self, request: Request, **arguments: Any) -> HttpResponseBase:
+        return waiting.answer(request, request.META.get(waiting.RESUMED) or self._steps(request, arguments))
+
+    get = head = post = put = patch = delete = serve
+
+    def _steps(self, request: Request, arguments: dict[str, Any]) -> waiting.Steps[HttpResponseBase]:
         """Validate the input, and call the route's handler with it."""
         route, content = self.route, b""
         if route.is_for_operators:
@@ -62,11 +71,12 @@ class Endpoint(APIView):
             arguments["query"] = inputs.parse_query(route.hints["query"], request)
         if route.is_command:
             key = idempotency.key_of(request, required=route.key_required)
-            return _serve_command(route, Call(request, caller_of(request), key), arguments, content)
-        answer = route.handler(Call(request, caller_of(request)), **arguments)
+            return (
+                yield from _serve_command(route, Call(request, caller_of(request), key), arguments, content)
+            )
+        call = Call(request, caller_of(request))
+        answer = route.handler(call, **arguments)
         return answer if isinstance(answer, HttpResponseBase) else Response(answer, route.status)
-
-    get = head = post = put = patch = delete = serve
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         response = super().finalize_response(request, response, *args, **kwargs)
@@ -82,20 +92,23 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _serve_command(route: Route, call: Call, arguments: dict[str, Any], content: bytes) -> Response:
+def _serve_command(
+    route: Route, call: Call, arguments: dict[str, Any], content: bytes
+) -> waiting.Steps[Response]:
     """Run the handler in a transaction, once for each `Idempotency-Key`."""
 
     def run() -> bytes:
         return to_json(route.handler(call, **arguments))
 
-    try:
+    def run_once() -> tuple[bytes, bool]:
         if call.idempotency_key is None:
-            answer, replayed = run_command(run), False
-        else:
-            request = idempotency.canonical_request(call.request, content)
-            is_its_answer = partial(released_answers.is_answer_to, route.handler.__name__, arguments)
-            scope = call.viewer or "operator"
-            answer, replayed = idempotency.once(scope, call.idempotency_key, request, run, is_its_answer)
+            return run_command(run), False
+        request = idempotency.canonical_request(call.request, content)
+        is_its_answer = partial(released_answers.is_answer_to, route.handler.__name__, arguments)
+        return idempotency.once(call.viewer or "operator", call.idempotency_key, request, run, is_its_answer)
+
+    try:
+        answer, replayed = yield from run_with_debit(run_once, call.caller.session, call.idempotency_key)
     except Restricted as refusal:
         if route.logs_refusal_as:
             _record_refusal(route.logs_refusal_as, call, arguments, refusal.code)

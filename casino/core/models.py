@@ -28,6 +28,8 @@ class Alert(models.Model):
         AUDIT = "audit"
         DAMAGE = "damage", "Out of order"
         RTP = "rtp", "Return to player"
+        WALLET = "wallet", "Remote wallet"
+        WEBHOOK = "webhook"
 
     kind = models.CharField(max_length=16, choices=alert_kinds)
     subject = models.CharField(max_length=255, help_text="The row or the bet that it is about.")

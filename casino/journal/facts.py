@@ -13,7 +13,7 @@ from casino.core.periods import rfc3339
 from fairness.models import Commitment, Reveal
 from games.engine.codec import HAND_STARTS
 from games.models import Event, PublishedRuleSet
-from wallet.models import HOUSE_ACCOUNTS, Entry, HoldChange, ProtectionChange, Transfer
+from wallet.models import HOUSE_ACCOUNTS, Entry, HoldChange, ProtectionChange, Transfer, WalletCallChange
 
 # The kind of record for a fact that was deleted, or made unreadable, before it reached the journal.
 LOST = "lost"
@@ -180,6 +180,14 @@ def _protections(keys: Sequence[str]) -> Iterator[Fact]:
         yield _fact(at, "protection", kind, key, fields, player=player)
 
 
+def _wallet_calls(keys: Sequence[str]) -> Iterator[Fact]:
+    names = ("call", "player", "currency", "round", "hand", "route", "transactions", "finished", "outcome")
+    columns = "kind call account currency round hand route transactions finished outcome"
+    for key, at, kind, *values in _rows(WalletCallChange, keys, columns):
+        fields = dict(zip(names, map(_sorted, values), strict=True))
+        yield _fact(at, "wallet_call", kind, key, fields, hand=fields["hand"], player=fields["player"])
+
+
 def _commitments(keys: Sequence[str]) -> Iterator[Fact]:
     for key, at, owner, number in _rows(Commitment, keys, "owner number"):
         yield _seed_fact(at, "commitment", "seed_committed", key, owner, {"number": number})
@@ -237,4 +245,5 @@ _READERS: dict[str, Callable[[Sequence[str]], Iterator[Fact]]] = {
     "ruleset": _rulesets,
     "staff_action": _staff_actions,
     "activity": _activities,
+    "wallet_call": _wallet_calls,
 }

@@ -114,6 +114,31 @@ class ActivityRecord(_Record):
     data: dict[str, Any]
 
 
+class WalletTransaction(_Shape):
+    """A rollback names its `original`. One that the wallet accepted has its `remote_id`."""
+
+    id: str
+    type: str
+    amount: int
+    original: str | None = None
+    remote_id: str | None = None
+
+
+class WalletCallRecord(_Record):
+    """A call to a remote wallet. `type` is its new state, or `failed` for an attempt that changed nothing."""
+
+    kind: Literal["wallet_call"]
+    call: int
+    player: str
+    currency: str
+    round: str
+    hand: str | None
+    route: str
+    transactions: list[WalletTransaction]
+    finished: bool
+    outcome: str
+
+
 class LostRecord(_Record):
     kind: Literal["lost"]
 
@@ -128,6 +153,7 @@ Record = (
     | RulesetRecord
     | StaffActionRecord
     | ActivityRecord
+    | WalletCallRecord
     | LostRecord
 )
 AnyRecord = Annotated[Record, Field(discriminator="kind")]

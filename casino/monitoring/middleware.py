@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from casino.core import logs, metrics
+from casino.core import logs, metrics, waiting
 from casino.core.problems import problem_for
 
 logger = logging.getLogger(logs.REQUESTS)
@@ -37,7 +37,8 @@ class Observer:
         try:
             response = self._get_response(request)
             response["X-Request-ID"] = request_id
-            _record(request, response.status_code, time.perf_counter() - started)
+            if not request.META.get(waiting.SUSPENDED):
+                _record(request, response.status_code, time.perf_counter() - started)
             return response
         finally:
             logs.request_id.reset(token)

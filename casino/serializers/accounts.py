@@ -1,7 +1,7 @@
 """A player, their money, their limits and their seeds."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -12,18 +12,23 @@ from games import timekeeping
 from wallet.limits import KINDS, PERIODS, Kind, Limit, Loosening, Period
 from wallet.models import Account, Entry
 from wallet.purse import Purse, read_purse
+from wallet.remote import queue
 
 PlayerStatus = Literal["active", "suspended"]
 ByPeriod = dict[Period, int | None]
 
 
 class Wallet(TypedDict):
-    """A player's money. `available` is `balance` less `held`; stakes stay in both until their hand is settled."""
+    """A player's money. `available` is `balance` less `held`; stakes stay in both until their hand is settled.
+
+    Only a player on the operator's own wallet has `on_its_way`: wins and returned bets that it has not accepted yet.
+    """
 
     currency: str
     balance: int
     held: int
     available: int
+    on_its_way: NotRequired[int]
 
 
 class Player(TypedDict):
@@ -101,9 +106,15 @@ def serialize_wallet(account: Account) -> Wallet:
 
 def wallet_of(player: str) -> Wallet:
     purse = purse_of(player)
-    return Wallet(
-        currency=purse.currency, balance=purse.totals.balance, held=purse.held, available=purse.available
+    wallet = Wallet(
+        currency=purse.currency,
+        balance=purse.available + purse.held,
+        held=purse.held,
+        available=purse.available,
     )
+    if purse.remote_wallet:
+        wallet["on_its_way"] = queue.on_its_way(player)
+    return wallet
 
 
 def purse_of(player: str) -> Purse:

@@ -10,10 +10,12 @@ import re
 import string
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from contextlib import aclosing, suppress
+from typing import Any
 from urllib.parse import quote
 
-from casino.core import metrics
+from casino.core import metrics, waiting
 from casino.core.errors import Invalid, Refusal, TooLarge
 from casino.core.problems import problem
 from casino.monitoring.middleware import request_id_for
@@ -59,7 +61,9 @@ class Gateway:
         body, length = await _read_body(scope, receive)
         subscriptions: list[sse.Subscription] = []
         answer: list[Message] = []
+        suspended: list[tuple[Future[Any], waiting.Steps[Any]]] = []
         extras = {
+            waiting.SUSPENDED: suspended,
             "CONTENT_LENGTH": str(length),
             sse.SUBSCRIPTIONS: subscriptions,
             metrics.ARRIVED_AT: time.perf_counter(),
@@ -77,6 +81,12 @@ class Gateway:
         if pool.kind.downloads:
             return await pool(scope, whole_body, _until_stalled(send))
         await pool(scope, whole_body, collect)
+        while suspended:
+            future, extras[waiting.RESUMED] = suspended.pop()
+            extras["HTTP_X_REQUEST_ID"] = header(answer[0], b"x-request-id")
+            answer.clear()
+            await asyncio.wait([asyncio.wrap_future(future)])
+            await pool(scope, whole_body, collect)
         start, content = answer[0], b"".join(part["body"] for part in answer[1:])
         await send(start)
         if subscriptions and start["status"] == 200 and scope["method"] == "GET":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Exists, F, OuterRef, Q, TextField, Value
+from django.db.models import Exists, F, OuterRef, Q, Subquery, TextField, Value
 from django.db.models.functions import Cast, Concat
 
 from casino.accounts.models import Role, User
@@ -14,7 +14,7 @@ from casino.journal.models import JournalRecord, QueuedFact
 from fairness.models import Commitment, SeedPair
 from games.engine.codec import HAND_STARTS
 from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
-from wallet.models import Account, Entry, HoldChange, ProtectionChange, Transfer
+from wallet.models import Account, Entry, HoldChange, ProtectionChange, Transfer, WalletCall, WalletCallChange
 
 
 def check(findings: Findings) -> None:
@@ -41,11 +41,25 @@ def _strays() -> Iterator[tuple[Any, Any, str]]:
     yield Account, _no(SeedPair, owner=key), "has no seeds"
     yield Account, _no(User, id=key), "belongs to no player"
     yield User, Q(role=Role.PLAYER) & _no(Account, owner=key), "has no account"
+    yield from _of_wallet_calls()
     models = {model._meta.db_table: model for model in apps.get_models() if not model._meta.proxy}
     for source in JOURNALLED:
         fact = {"kind": source.kind, "key": Cast(key, TextField())}
         unknown = _no(JournalRecord, **fact) & _no(QueuedFact, **fact)
         yield models[source.table], unknown, "is neither in the journal nor in its queue"
+
+
+def _of_wallet_calls() -> Iterator[tuple[Any, Any, str]]:
+    same = {
+        name: OuterRef(name) for name in ("account", "currency", "round", "route", "finished", "transactions")
+    }
+    changes = WalletCallChange.objects.filter(call=OuterRef("pk")).exclude(kind="failed")
+    last_state = Subquery(changes.order_by("-id").values("kind")[:1])
+    yield WalletCall, _no(WalletCallChange, call=OuterRef("pk"), **same), "differs from its recorded changes"
+    yield WalletCall, ~Q(state=last_state), "is not in the state that its last change left"
+    never_sent = Q(state=WalletCall.State.QUEUED) & (Q(is_open=False) | Q(due_at=None))
+    yield WalletCall, never_sent, "is queued, but would never be sent"
+    yield WalletCallChange, _no(WalletCall, id=OuterRef("call")), "belongs to no call"
 
 
 def _no(model: Any, **lookups: object) -> Q:

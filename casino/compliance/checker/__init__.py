@@ -17,6 +17,7 @@ from casino.compliance.checker.beacon import Beacon
 from casino.compliance.checker.faults import Fault, Obligations, require
 from casino.compliance.checker.ledger import Ledger
 from casino.compliance.checker.play import Play
+from casino.compliance.checker.remote_wallets import RemoteWallets
 from casino.compliance.checker.seeds import Seeds
 from casino.compliance.checker.state import State
 from casino.compliance.checker.tables import Tables
@@ -56,6 +57,8 @@ class Checker:
         self.tables = tables = Tables(state, play.rules, chains)
         self._complete = complete
         beacon = Beacon(chains)
+        remote = RemoteWallets(state, self.obligations)
+        play.on_ending.append(remote.expect_rounds_to_finish)
 
         self._rules_by_kind: dict[str, list[Rule]] = {
             "commitment": [seeds.commit],
@@ -64,7 +67,8 @@ class Checker:
             "protection": [ledger.protect],
             "reveal": [seeds.reveal],
             "ruleset": [play.publish],
-            "transfer": [play.pay, ledger.check_transfer, ledger.post],
+            "transfer": [play.pay, ledger.check_transfer, ledger.post, *([remote.move] if complete else [])],
+            "wallet_call": [remote.follow_call, remote.follow_round] if complete else [],
         }
         # These rules also get the decoded event.
         event_rules: list[tuple[Any, Rule]] = [

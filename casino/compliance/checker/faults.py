@@ -80,7 +80,7 @@ class Obligations:
 
     def advance(self, record: Record) -> None:
         # After the clock has stepped back, a payment is dated later than its hand.
-        if record.type != "settlement":
+        if record.type not in ("settlement", "remote_bet", "remote_rollback", "remote_win"):
             self._latest = record.at
 
     def take_unmet(self, *, may_be_cut: bool) -> Iterator[Obligation]:

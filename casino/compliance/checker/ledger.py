@@ -7,13 +7,18 @@ from typing import Any
 
 from casino.compliance.checker.faults import Fault, Obligations, expect, require
 from casino.compliance.checker.state import State
-from casino.compliance.export.sheets import CASHIER, HOUSE
+from casino.compliance.export.sheets import CASHIER, HOUSE, HOUSE_ACCOUNTS, REMOTE
 from casino.journal.records import EventRecord, HoldRecord, ProtectionRecord, TransferEntry, TransferRecord
 from games.engine.hand_state import Hand, HandDealt
 from games.engine.table_state import DrawingStarted
 from games.projections import bank_purpose
 
-_OTHER_SIDE = {"grant": HOUSE, "adjustment": HOUSE, "deposit": CASHIER, "withdrawal": CASHIER}
+_OTHER_SIDE = {
+    **dict.fromkeys(("grant", "adjustment"), HOUSE),
+    **dict.fromkeys(("deposit", "withdrawal"), CASHIER),
+    **dict.fromkeys(("remote_bet", "remote_rollback", "remote_win"), REMOTE),
+}
+_OUTGOING = ("withdrawal", "remote_rollback", "remote_win")
 _TOTALS = ("entry number", "balance", "wagered", "lost", "deposited")
 
 
@@ -53,12 +58,12 @@ class Ledger:
         expect("The sum of the entries", sum(entry.amount for entry in record.entries), 0)
         if record.type != "settlement":
             other_side = _OTHER_SIDE.get(record.type)
-            sides = [(e.kind, e.account if e.account in (HOUSE, CASHIER) else None) for e in record.entries]
+            sides = [(e.kind, e.account if e.account in HOUSE_ACCOUNTS else None) for e in record.entries]
             due = [(record.type, None), (record.type, other_side)]
             require(other_side and sides == due, f"These are not a {record.type}'s entries.")
             goes_out = record.entries[0].amount < 0
             require(
-                record.type == "adjustment" or goes_out == (record.type == "withdrawal"),
+                record.type == "adjustment" or goes_out == (record.type in _OUTGOING),
                 f"A {record.type} cannot move money in this direction.",
             )
 
@@ -128,7 +133,7 @@ class Ledger:
     def _post(self, entry: TransferEntry, record: TransferRecord) -> str | None:
         """Apply an entry, and return what is wrong with it."""
         stated = (entry.number, entry.balance, entry.wagered, entry.lost, entry.deposited)
-        if entry.account in (HOUSE, CASHIER):
+        if entry.account in HOUSE_ACCOUNTS:
             return (
                 None
                 if stated.count(None) == len(stated)

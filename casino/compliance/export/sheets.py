@@ -14,7 +14,7 @@ from casino.compliance.spreadsheet import cell
 Fields = dict[str, Any]
 
 # The accounts that are not players'. They are named here because `verify` can import no model.
-HOUSE, CASHIER = "house", "cashier"
+HOUSE_ACCOUNTS = HOUSE, CASHIER, REMOTE = "house", "cashier", "remote"
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,12 @@ def _summarise_record(record: Fields) -> Fields:
     if player := _object(data.get("bank")).get("player"):
         players.append(player)
     if record["kind"] == "transfer":
-        entries = [entry for entry in record["entries"] if entry["account"] not in (HOUSE, CASHIER)]
+        entries = [entry for entry in record["entries"] if entry["account"] not in HOUSE_ACCOUNTS]
         players = [entry["account"] for entry in entries]
         summary["amount"] = sum(entry["amount"] for entry in entries)
+    if record["kind"] == "wallet_call":
+        summary["amount"] = sum(each["amount"] for each in record["transactions"])
+        summary |= {"action": record["route"], "reference": record["round"], "reason": record["outcome"]}
     for field in ("stream", "owner", "purpose", "subject"):
         what, colon, name = record.get(field, "").partition(":")
         if what in ("table", "player") and colon:

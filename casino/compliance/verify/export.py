@@ -12,7 +12,7 @@ from casino.compliance.checker.faults import Fault, expect
 from casino.compliance.checker.ledger import Account
 from casino.compliance.checker.state import State, TemporaryStore
 from casino.compliance.export.manifest import CONTEXT_FILE, FILE_NAME, Manifest, Tally
-from casino.compliance.export.sheets import BALANCES, CASHIER, EVENTS, HOUSE
+from casino.compliance.export.sheets import BALANCES, EVENTS, HOUSE_ACCOUNTS
 from casino.compliance.verify.source import MAX_LINE_BYTES, Lines, Source
 from casino.core.errors import Invalid, Refusal
 from casino.core.periods import rfc3339
@@ -155,7 +155,7 @@ class _Verifier:
         self.first, self.last = self.first or record.position, record.position
         self.tally.count(record.kind, record.type)
         if isinstance(record, TransferRecord):
-            amounts = [entry.amount for entry in record.entries if entry.account not in (HOUSE, CASHIER)]
+            amounts = [entry.amount for entry in record.entries if entry.account not in HOUSE_ACCOUNTS]
             credited = sum(amount for amount in amounts if amount > 0)
             self.tally.move(record.currency, record.type, credited, credited - sum(amounts))
 

@@ -16,6 +16,7 @@ FACT_TABLES = (
     "wallet_holdchange",
     "wallet_protectionchange",
     "wallet_transfer",
+    "wallet_walletcallchange",
 )
 
 
@@ -38,6 +39,7 @@ JOURNALLED = (
     Source("ruleset", "games_publishedruleset", "slug"),
     Source("staff_action", "compliance_staffaction", "id"),
     Source("transfer", "wallet_transfer", "id"),
+    Source("wallet_call", "wallet_walletcallchange", "id"),
 )
 QUEUE_TABLE = "compliance_queuedfact"
 

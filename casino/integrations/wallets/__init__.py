@@ -1,0 +1,1 @@
+"""Calling the operator's own wallet. `wallet.remote` keeps the records."""

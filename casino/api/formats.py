@@ -24,25 +24,12 @@ class Body(NamedTuple):
 
 
 class StrictJSONParser(BaseParser):
-    """Reads a body as the route's `Document`. It reads at most one byte past the limit, and no body is `{}`."""
+    """Reads a body as the route's `Document`. No body is `{}`."""
 
     media_type = "application/json"
 
     def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
-        declared = parser_context["request"].META.get("CONTENT_LENGTH") or ""
-        length, content = int(declared[:10]) if declared.isdecimal() else 0, b""
-        try:
-            while max(length, len(content)) <= MAX_DOCUMENT_BYTES:
-                if not (part := stream.read(MAX_DOCUMENT_BYTES + 1 - len(content))):
-                    break
-                content += part
-            else:
-                raise TooLarge(f"The body is over {MAX_DOCUMENT_BYTES // 1024} KiB.")
-        except UnreadablePostError:
-            raise Invalid("body", "The body broke off.") from None
-        if len(content) < length:
-            raise Invalid("body", "The body is shorter than its Content-Length.")
-        content = content.removeprefix(codecs.BOM_UTF8) or b"{}"
+        content = read_content(parser_context["request"]).removeprefix(codecs.BOM_UTF8) or b"{}"
         return Body(parse_body(parser_context["view"].route.body_type, content), content)
 
 
@@ -50,9 +37,30 @@ def body_of(request: Request) -> Any:
     """The request's `Body`. DRF calls no parser without a Content-Length, so that case is parsed here."""
     if request.stream is not None:
         return request.data
-    # Under WSGI, Django takes a chunked body for an empty one.
-    stream = request.META.get("wsgi.input", request) if "HTTP_TRANSFER_ENCODING" in request.META else request
-    return StrictJSONParser().parse(stream, parser_context=request.parser_context)
+    return StrictJSONParser().parse(None, parser_context=request.parser_context)
+
+
+def read_content(request: Request) -> bytes:
+    """Return the body's bytes as they were sent. It reads at most one byte past the limit."""
+    stream = request.stream
+    if stream is None:
+        # Under WSGI, Django takes a chunked body for an empty one.
+        is_chunked = "HTTP_TRANSFER_ENCODING" in request.META
+        stream = request.META.get("wsgi.input", request) if is_chunked else request
+    declared = request.META.get("CONTENT_LENGTH") or ""
+    length, content = int(declared[:10]) if declared.isdecimal() else 0, b""
+    try:
+        while max(length, len(content)) <= MAX_DOCUMENT_BYTES:
+            if not (part := stream.read(MAX_DOCUMENT_BYTES + 1 - len(content))):
+                break
+            content += part
+        else:
+            raise TooLarge(f"The body is over {MAX_DOCUMENT_BYTES // 1024} KiB.")
+    except UnreadablePostError:
+        raise Invalid("body", "The body broke off.") from None
+    if len(content) < length:
+        raise Invalid("body", "The body is shorter than its Content-Length.")
+    return content
 
 
 class JSONRenderer(BaseRenderer):

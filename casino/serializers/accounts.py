@@ -32,10 +32,12 @@ class Wallet(TypedDict):
 
 
 class Player(TypedDict):
-    """A player. `excluded_until` is null unless an exclusion is running."""
+    """A player. Other players see `display_name`. `excluded_until` is null unless an exclusion is running."""
 
     id: str
     username: str
+    display_name: str
+    brand: str
     status: PlayerStatus
     excluded_until: datetime | None
     created_at: datetime
@@ -127,6 +129,8 @@ def serialize_player(user: User, account: Account | None = None) -> Player:
     return Player(
         id=user.id,
         username=user.username,
+        display_name=user.display_name or user.username,
+        brand=user.brand_id,
         status="suspended" if account.suspended else "active",
         excluded_until=until if until and until > timekeeping.now() else None,
         created_at=user.created_at,

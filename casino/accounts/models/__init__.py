@@ -4,6 +4,7 @@ from casino.accounts.models.brands import DEFAULT_BRAND as DEFAULT_BRAND
 from casino.accounts.models.brands import Brand as Brand
 from casino.accounts.models.users import ApiKey as ApiKey
 from casino.accounts.models.users import Authenticator as Authenticator
+from casino.accounts.models.users import LaunchDetails as LaunchDetails
 from casino.accounts.models.users import Role as Role
 from casino.accounts.models.users import Token as Token
 from casino.accounts.models.users import User as User

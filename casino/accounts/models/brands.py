@@ -24,3 +24,8 @@ class Brand(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether its players' money is in the operator's own wallet."""
+        return self.wallet_url is not None

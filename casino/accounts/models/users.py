@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from typing_extensions import TypedDict
 
 from casino.accounts.models.brands import DEFAULT_BRAND, Brand
 from games import timekeeping
@@ -51,6 +52,9 @@ class User(AbstractBaseUser):
         Brand, models.PROTECT, default=DEFAULT_BRAND, db_default=DEFAULT_BRAND, related_name="players"
     )
     external_id = models.CharField(max_length=255, null=True)
+    display_name = models.CharField(
+        max_length=64, null=True, help_text="What other players see in place of the username."
+    )
     is_active = models.BooleanField(default=True, help_text="For staff. A player is suspended in the wallet.")
     created_at = models.DateTimeField()
     is_guest = models.BooleanField(default=False, db_default=False)
@@ -76,6 +80,16 @@ class User(AbstractBaseUser):
     @property
     def is_staff(self) -> bool:
         return self.role != Role.PLAYER
+
+
+class LaunchDetails(TypedDict):
+    """What the operator's launch said. Its links replace the brand's."""
+
+    session_id: str
+    table: str | None
+    locale: str | None
+    lobby_url: str | None
+    cashier_url: str | None
 
 
 class Token(models.Model):

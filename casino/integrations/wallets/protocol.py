@@ -11,12 +11,12 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import to_json
 
+from casino.accounts import brands
 from casino.accounts.models import Brand, User
 from casino.core.money import exponent_of, format_money
 from casino.core.waiting import Steps
 from casino.integrations import outbound
 from casino.integrations.wallets import metrics
-from fairness import vault
 from wallet.models import WalletCall
 
 SIGNATURE_HEADER = "X-REQUEST-SIGN"
@@ -84,10 +84,9 @@ class RemoteAccount:
 
     @classmethod
     def of(cls, brand: Brand, account_id: str) -> "RemoteAccount":
-        assert brand.wallet_url and brand.sealed_wallet_secret
-        return cls(
-            brand.slug, brand.wallet_url, vault.unseal(brand.sealed_wallet_secret).decode(), account_id
-        )
+        wallet = brands.wallet_of(brand)
+        assert wallet is not None
+        return cls(brand.slug, wallet.url, wallet.secret, account_id)
 
     @classmethod
     def of_player(cls, player: str) -> "RemoteAccount":

@@ -1,5 +1,6 @@
 from typing import Any
 
+from casino.accounts import brands
 from casino.backoffice import totp
 from casino.core import idempotency
 from casino.management.base import CasinoCommand
@@ -16,6 +17,7 @@ class Command(CasinoCommand):
             "seed pairs": seeds.reseal_all(),
             "remembered answers": idempotency.reseal_all(),
             "authenticators": totp.reseal_all(),
+            "wallet secrets": brands.reseal_all(),
         }
         encryption.forget_older_keys()
         self.stdout.write("Resealed " + ", ".join(f"{count} {what}" for what, count in counts.items()) + ".")

@@ -25,7 +25,7 @@ function dealerView(hand, name, clock) {
   );
 }
 
-const nameView = (/** @type {Bet} */ bet) => h("span.spot-name", labelText(bet));
+const nameView = (/** @type {Bet} */ bet) => h("span.spot-name", { title: labelText(bet) }, labelText(bet));
 
 /** @type {(bet: Bet, stake?: number, caption?: unknown) => HTMLElement} */
 function fixedSpot(bet, stake, caption) {

@@ -73,7 +73,8 @@ export async function liveTable({ show, signal }, table, me) {
   }
 
   async function take(/** @type {LiveTable} */ latest) {
-    if (latest.mode !== "live") return location.reload();
+    // The router opens the table afresh, as the solo table that it has become.
+    if (latest.mode !== "live") return void dispatchEvent(new Event("hashchange"));
     sawTable(player, latest);
     const both = await Promise.all([rulesOf(latest.ruleset), rulesOf((latest.hand ?? latest).ruleset)]);
     if (latest.version < table.version || signal.aborted) return;
@@ -92,7 +93,12 @@ export async function liveTable({ show, signal }, table, me) {
 
   /** A refusal may mean that the account has changed, which the table's stream does not report. */
   async function request(/** @type {() => Promise<LiveTable>} */ send) {
-    await take(await send().finally(refreshSession));
+    try {
+      await take(await send());
+    } catch (problem) {
+      refreshSession();
+      throw problem;
+    }
   }
 
   /** @type {import("./live-bet.js").TableButton} */

@@ -92,8 +92,12 @@ class Participation(models.Model):
     pk = models.CompositePrimaryKey("player", "hand")
     player = models.CharField(max_length=64)
     hand = models.CharField(max_length=32)
+    game = models.CharField(max_length=64, db_default="", help_text="The rule set's slug.")
     live = models.BooleanField()
     status = models.CharField(max_length=8)
+    result = models.CharField(
+        db_default="", max_length=8, help_text="won, lost or even once settled, and otherwise the status."
+    )
     dealt_at = models.DateTimeField()
     staked = models.BigIntegerField()
     net = models.BigIntegerField()
@@ -103,6 +107,7 @@ class Participation(models.Model):
             models.Index(
                 name="parts_not_settled", fields=["player", "status", "hand"], condition=~Q(status="settled")
             ),
+            models.Index(name="parts_by_game_and_result", fields=["player", "game", "result", "hand"]),
             models.Index(name="large_wins", fields=["net"], condition=Q(net__gte=LARGE_WIN)),
         ]
 

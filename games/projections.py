@@ -1,12 +1,13 @@
 """The derived rows that a state stands for. Commands, `rebuild` and `audit` all take them from here."""
 
-from typing import Any
+from typing import Any, Literal
 
 from games.engine import codec
 from games.engine.hand_state import Hand
 from games.engine.table_state import Table
 
 Row = dict[str, Any]
+PlayerResult = Literal["won", "lost", "even", "open", "void"]
 
 
 def table_stream(slug: str) -> str:
@@ -53,14 +54,21 @@ def hand_row(hand: Hand) -> Row:
 def participation_rows(hand: Hand) -> list[Row]:
     shared = {"hand": hand.id, "live": hand.live, "status": hand.status, "dealt_at": hand.dealt_at}
     rows: dict[str, Row] = {
-        player: {"player": player, **shared, "staked": 0, "net": 0} for player in hand.players
+        player: {"player": player, "game": hand.deal.ruleset, **shared, "staked": 0, "net": 0}
+        for player in hand.players
     }
     for spot in hand.spots:
         rows[spot.player]["staked"] += sum(spot.bets.values())
         rows[spot.player]["net"] += spot.result.net if spot.result else 0
     if bank := hand.deal.bank:
         rows[bank.player].update(staked=bank.amount, net=hand.bank_result.net if hand.bank_result else 0)
-    return [rows[player] for player in sorted(rows)]
+    return [rows[player] | {"result": _result(hand, rows[player]["net"])} for player in sorted(rows)]
+
+
+def _result(hand: Hand, net: int) -> PlayerResult:
+    if hand.status != "settled":
+        return hand.status
+    return "won" if net > 0 else "lost" if net < 0 else "even"
 
 
 def table_row(table: Table) -> Row:

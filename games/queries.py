@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,6 +13,7 @@ from games.damage import OutOfOrder
 from games.engine.hand_state import Hand
 from games.engine.proof import build_proof
 from games.engine.table_state import Table
+from games.history import HistoryFilter
 from games.models import Event, HandSummary, Participation, StreamHead
 from games.projections import seed_owner, stream_of, table_stream
 from games.store import Stream
@@ -47,10 +49,11 @@ def hand_ids(
     player: str | None = None,
     table: str | None = None,
     status: str | None = None,
+    matching: HistoryFilter | None = None,
     before: str | None,
     count: int,
 ) -> list[str]:
-    """Newest first."""
+    """Return the ids of hands, newest first. `matching` needs a `player`."""
     rows: QuerySet[Any]
     if player is None:
         rows, key = HandSummary.objects.all(), "id"
@@ -67,7 +70,9 @@ def hand_ids(
         rows = rows.exclude(status="settled")
     if before:
         rows = rows.filter(**{f"{key}__lt": before})
-    return list(rows.order_by(f"-{key}").values_list(key, flat=True)[:count])
+    parts = matching.split(rows) if matching else [rows]
+    newest = (part.order_by(f"-{key}").values_list(key, flat=True)[:count] for part in parts)
+    return sorted(chain.from_iterable(newest), reverse=True)[:count]
 
 
 def hand_events(hand_id: str) -> list[Event]:

@@ -135,6 +135,6 @@ def _give_back(
                 books.release(player, purpose, hand=hand_id)
     books.save()
     HandSummary.objects.filter(id=hand_id).update(status="void", ended_at=books.now)
-    Participation.objects.filter(player__in=players, hand=hand_id).update(status="void")
+    Participation.objects.filter(player__in=players, hand=hand_id).update(status="void", result="void")
     seeds.retire(seed_owner, books.now)
     return Returned(hand_id, held)

@@ -1,10 +1,13 @@
-"""Limits and exclusion, as a player or the operator sets them. The wallet enforces them."""
+"""Limits and exclusion, which the wallet enforces, and the reality check, which clients show."""
 
 from collections.abc import Mapping
 from datetime import datetime
 
+from django.conf import settings
 from django.db import transaction
 
+from casino.accounts.models import User
+from casino.core.errors import Invalid
 from games import live, timekeeping
 from wallet import protection
 from wallet.limits import Setter, Slot
@@ -28,6 +31,18 @@ def exclude(player: str, days: int, *, by: Setter) -> datetime:
     until = protection.exclude(player, days, by=by, now=_now_under_lock(player))
     review_table(player)
     return until
+
+
+def reality_check_minutes(user: User) -> int:
+    """Return the player's own interval or the casino's, whichever is shorter."""
+    longest: int = settings.CASINO_REALITY_CHECK_MINUTES
+    return min(user.reality_check_minutes or longest, longest)
+
+
+def set_reality_check(player: str, minutes: int | None) -> None:
+    if minutes is not None and minutes > (longest := settings.CASINO_REALITY_CHECK_MINUTES):
+        raise Invalid("minutes", f"A reality check comes at least every {longest} minutes here.")
+    User.objects.filter(id=player).update(reality_check_minutes=minutes)
 
 
 def review_table(player: str) -> None:

@@ -38,18 +38,29 @@ class CallerRateThrottle(BaseThrottle):
             key, allowed = caller.actor.id, allowed * KEY_RATE_FACTOR
         else:
             key = f"player:{caller.session.player}" if caller.session else f"ip:{self.get_ident(request)}"
-        try:
-            cache = caches["local"] if _redis_is_down.locked() else shared_cache()
-            self._wait = _count_request(cache, key, allowed, seconds)
-        except RedisError as error:
-            if _redis_is_down.acquire(blocking=False):
-                logger.warning("Rate limits are counted per process until Redis answers: %s", error)
-                threading.Thread(target=_wait_for_redis, name="wait-for-redis", daemon=True).start()
-            self._wait = _count_request(caches["local"], key, allowed, seconds)
+        self._wait = count_request(key, allowed, seconds)
         return not self._wait
 
     def wait(self) -> int:
         return self._wait
+
+
+def count_request(key: str, allowed: int, seconds: int) -> int:
+    """Count a request against a rate. Return the seconds to wait, or 0 if it is allowed."""
+    try:
+        return _count_in(
+            caches["local"] if _redis_is_down.locked() else shared_cache(), key, allowed, seconds
+        )
+    except RedisError as error:
+        if _redis_is_down.acquire(blocking=False):
+            logger.warning("Rate limits are counted per process until Redis answers: %s", error)
+            threading.Thread(target=_wait_for_redis, name="wait-for-redis", daemon=True).start()
+        return _count_in(caches["local"], key, allowed, seconds)
+
+
+def address_of(request: Request) -> str:
+    """Return the client's address, as the trusted proxies report it."""
+    return CallerRateThrottle().get_ident(request)
 
 
 @functools.cache
@@ -58,7 +69,7 @@ def shared_cache() -> BaseCache:
     return caches["default"]
 
 
-def _count_request(cache: BaseCache, key: str, allowed: int, seconds: int) -> int:
+def _count_in(cache: BaseCache, key: str, allowed: int, seconds: int) -> int:
     """Count a request in a window that opens with the caller's first. Return the seconds to wait, or 0."""
     counter, window_end = f"requests:{key}", f"window:{key}"
     try:

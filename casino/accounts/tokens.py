@@ -1,4 +1,4 @@
-"""Player tokens, launch codes and API keys: random, shown once, and stored as hashes."""
+"""Player tokens, launch and reset codes, and API keys: random, shown once, and stored as hashes."""
 
 import hashlib
 import secrets
@@ -7,12 +7,14 @@ from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import QuerySet
 
 from casino.accounts.models import ApiKey, Token
 from games import timekeeping
 
 KEY_PREFIX = "key_"
 LAUNCH_CODE_LIFE = timedelta(minutes=10)
+RESET_CODE_LIFE = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,18 @@ def issue_launch_code(player: str) -> str:
     return _issue(player, Token.Kind.LAUNCH, "launch_", LAUNCH_CODE_LIFE)[0]
 
 
+def issue_reset_code(player: str) -> tuple[str, datetime]:
+    return _issue(player, Token.Kind.RESET, "reset_", RESET_CODE_LIFE)
+
+
+def unexpired(code: str, kind: Token.Kind) -> QuerySet[Token]:
+    """Return the code's row, unless it is used or has expired. Deleting the row uses the code up."""
+    return Token.objects.filter(digest=digest_of(code), kind=kind, expires_at__gt=timekeeping.now())
+
+
 def redeem_launch_code(code: str) -> str | None:
     """Use up a launch code, and return its player. Of parallel callers, only one succeeds."""
-    unused = Token.objects.filter(
-        digest=digest_of(code), kind=Token.Kind.LAUNCH, expires_at__gt=timekeeping.now()
-    )
+    unused = unexpired(code, Token.Kind.LAUNCH)
     player = unused.values_list("player", flat=True).first()
     return player if unused.delete()[0] else None
 

@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 
-from casino.accounts import passwords, tokens
+from casino.accounts import passwords, play_money, tokens
 from casino.accounts.actors import Actor
 from casino.accounts.hasher import normal_form
 from casino.accounts.models import PlayerActivity, Role, User, name_key
@@ -20,7 +20,6 @@ from wallet import cashier
 
 ADULT_AGE = 18
 EARLIEST_BIRTH = date(1900, 1, 1)
-PLAY_MONEY_GRANT = 2_500_000
 
 # Matched without combining marks. Some scripts need joiners, or a sign of their own, within a word.
 _USERNAME = re.compile(r"\w[\w.@+\-\u200c\u200d·׳״་・]*")
@@ -65,15 +64,16 @@ def add_staff(user: User, *, by: Actor, reason: str = "") -> User:
 
 
 @transaction.atomic
-def add_player(user: User, *, date_of_birth: date, by: str) -> None:
-    """Save a new player, with an empty account and committed seeds."""
-    now = timekeeping.now()
-    require_adult(date_of_birth, now.date())
+def add_player(user: User, *, date_of_birth: date | None, by: str, currency: str | None = None) -> None:
+    """Save a new player, with an empty account and committed seeds. The currency is by default the casino's."""
+    now, currency = timekeeping.now(), currency or settings.CASINO_CURRENCY
+    if date_of_birth:
+        require_adult(date_of_birth, now.date())
     user.date_of_birth = date_of_birth
     save_new(user)
     seeds.create(user.id, now)
-    cashier.open_account(user.id, settings.CASINO_CURRENCY)
-    PlayerActivity.record(user.id, PlayerActivity.Kind.REGISTERED, by=by, currency=settings.CASINO_CURRENCY)
+    cashier.open_account(user.id, currency)
+    PlayerActivity.record(user.id, PlayerActivity.Kind.REGISTERED, by=by, currency=currency)
 
 
 def register(*, username: str, password: str, date_of_birth: date) -> tuple[User, str, datetime]:
@@ -84,7 +84,7 @@ def register(*, username: str, password: str, date_of_birth: date) -> tuple[User
     with transaction.atomic():
         add_player(user, date_of_birth=date_of_birth, by="player")
         if settings.CASINO_PLAY_MONEY:
-            cashier.move(user.id, "grant", PLAY_MONEY_GRANT, now=timekeeping.now())
+            play_money.grant_starting_balance(user.id)
         return user, *tokens.issue(user.id)
 
 
@@ -94,7 +94,7 @@ def log_in(*, username: str, password: str) -> tuple[User, str, datetime]:
         raise Unauthenticated("The username or the password is wrong.")
     with transaction.atomic():
         passwords.forget_failures(user)
-        return _start_session(user, "password")
+        return start_session(user, "password")
 
 
 @transaction.atomic
@@ -102,7 +102,7 @@ def log_in_with_code(code: str) -> tuple[User, str, datetime]:
     player = tokens.redeem_launch_code(code)
     if player is None:
         raise Unauthenticated("This link has been used or has expired. Open the game again.")
-    return _start_session(User.objects.get(id=player), "launch_code")
+    return start_session(User.objects.get(id=player), "launch_code")
 
 
 def find_player(player_id: str) -> User:
@@ -126,7 +126,7 @@ def match_player(name: str) -> str | None:
     return found[0] if found else None
 
 
-def _start_session(user: User, method: str) -> tuple[User, str, datetime]:
+def start_session(user: User, method: str) -> tuple[User, str, datetime]:
     User.objects.filter(id=user.id).update(last_login=timekeeping.now())
     PlayerActivity.record(user.id, PlayerActivity.Kind.LOGGED_IN, method=method)
     return user, *tokens.issue(user.id)

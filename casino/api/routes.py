@@ -71,6 +71,8 @@ class Route:
     may_be_pending: bool = False
     # The kind of player activity that records a refusal by a limit, an exclusion or a suspension.
     logs_refusal_as: str | None = None
+    # Such a route runs outside a transaction, so that a wrong password is counted though it is refused.
+    checks_password: bool = False
 
     def __call__(self, handler: Handler) -> Handler:
         self.handler: Callable[..., Any] = handler
@@ -92,7 +94,9 @@ class Route:
     @property
     def is_command(self) -> bool:
         """A command runs as one transaction, and honours `Idempotency-Key`."""
-        return self.method != "GET" and self.access not in ("anonymous", "public")
+        return (
+            self.method != "GET" and self.access not in ("anonymous", "public") and not self.checks_password
+        )
 
 
 route = Route

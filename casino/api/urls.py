@@ -20,6 +20,7 @@ ROUTE_MODULES = (
     "player.table_events",
     "player.wallet",
     "player.accounts",
+    "player.passwords",
     "player.fairness",
     "player.protection",
     "operator.players",

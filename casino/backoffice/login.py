@@ -6,6 +6,7 @@ import qrcode
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import SESSION_KEY, update_session_auth_hash
+from django.contrib.auth.password_validation import password_validators_help_text_html
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.safestring import mark_safe
@@ -117,7 +118,7 @@ class ChangePassword(ActionForm):
     old_password = password_field("Old password", "current-password")
     password = password_field(
         "New password",
-        help_text=f"At least {passwords.MIN_LENGTH} characters.",
+        help_text=password_validators_help_text_html(),
         min_length=passwords.MIN_LENGTH,
     )
     again = password_field("New password again")

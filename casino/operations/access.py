@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 
-from casino.accounts import passwords, tokens, users
+from casino.accounts import credentials, passwords, tokens, users
 from casino.accounts.actors import RIGHTS, Actor, check_reason
 from casino.accounts.models import ApiKey, Authenticator, Role, User
 from casino.core.errors import Forbidden, Invalid, NotFound
@@ -42,6 +42,7 @@ def change_own_password(user: User, *, old: str, new: str) -> None:
     """Change one's own password. A wrong `old` password counts towards the lock-out."""
     if passwords.check(user.username, old, staff=True) is None:
         raise Invalid("old_password", "This is not your password.")
+    credentials.require_strong(new, user.username, field="password")
     _set_password(Actor.of(user), user.id, new, "staff_password_changed", "")
 
 

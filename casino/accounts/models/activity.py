@@ -25,6 +25,7 @@ class PlayerActivity(models.Model):
         REGISTERED = "registered"
         LOGGED_IN = "logged_in"
         LOGGED_OUT = "logged_out"
+        PASSWORD_CHANGED = "password_changed"
         BET_REFUSED = "bet_refused"
         DEPOSIT_REFUSED = "deposit_refused"
 

@@ -2,6 +2,7 @@ from datetime import datetime
 
 from typing_extensions import TypedDict
 
+from casino.accounts import credentials
 from casino.accounts.models import Role, User, name_key
 from casino.accounts.users import find_player
 from casino.api.inputs import Day, Line, ReasonOptional, ReasonRequired
@@ -52,6 +53,14 @@ class IssuedToken(TypedDict):
     token: str
     expires_at: datetime
     launch_url: str
+
+
+class ResetLink(TypedDict):
+    """`reset_url` opens the web client. Another client sends its `code` to `POST /password/reset`."""
+
+    reset_url: str
+    code: str
+    expires_at: datetime
 
 
 class RevokedTokens(TypedDict):
@@ -108,8 +117,15 @@ def issue_token(call: Call, player_id: str, body: ReasonOptional) -> IssuedToken
 
 @route("DELETE", "/operator/players/{player_id}/tokens", "protect")
 def revoke_tokens(call: Call, player_id: str, body: ReasonRequired) -> RevokedTokens:
-    """Revoke all of a player's tokens and launch codes."""
+    """Revoke all of a player's tokens, launch codes and reset links."""
     return RevokedTokens(revoked=players.revoke_tokens(call.actor, player_id, reason=body.reason))
+
+
+@route("POST", "/operator/players/{player_id}/password-reset", "manage", status=201)
+def issue_reset_link(call: Call, player_id: str, body: ReasonRequired) -> ResetLink:
+    """A link with which the player chooses a new password. It works once, within 30 minutes."""
+    code, expires_at = credentials.issue_reset_code(call.actor, player_id, reason=body.reason)
+    return ResetLink(reset_url=call.url(credentials.reset_path(code)), code=code, expires_at=expires_at)
 
 
 @route("GET", "/operator/players/{player_id}/limits", "read")

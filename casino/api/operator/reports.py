@@ -1,21 +1,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from django.http import HttpResponse
-from pydantic import Field
 from typing_extensions import TypedDict
 
 from casino.accounts.users import match_player
-from casino.api.inputs import PlayerFilter, Query, QueryNumber
+from casino.api.inputs import Moment, PlayerFilter, Query, QueryNumber
 from casino.api.routes import Call, route
 from casino.compliance import reports
 from casino.core.errors import NotFound
 from casino.core.periods import parse_period
 
 RowT = TypeVar("RowT")
-
-Moment = Annotated[str, Field(max_length=64, description="A day, or an RFC 3339 time.")]
 
 _CSV = ("text/csv",)
 

@@ -5,7 +5,7 @@ from django.conf import settings
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from casino.accounts import passwords, tokens, users
+from casino.accounts import guests, passwords, play_money, protection, throttling, tokens, users
 from casino.accounts.models import PlayerActivity, User
 from casino.api.inputs import Day, Line
 from casino.api.routes import Call, route
@@ -57,18 +57,28 @@ class SeatLocation(TypedDict):
 
 
 class Me(Player):
-    """The logged-in player. Their fields are also under `player`, as in the answer to a login."""
+    """The logged-in player. Their fields are also under `player`, as in the answer to a login.
+
+    `top_up` is what a top-up would add, or null if none is on offer.
+    """
 
     player: Player
     session: PlaySession
     seated_at: SeatLocation | None
     help_url: str
+    guest: bool
+    has_password: bool
+    reality_check_minutes: int
+    top_up: int | None
 
 
 class CasinoInfo(TypedDict):
+    """`guests` is whether a visitor can play without registering."""
+
     currency: str
     play_money: bool
     registration: bool
+    guests: bool
     minimum_age: int
     help_url: str
     reality_check_minutes: int
@@ -82,6 +92,7 @@ def get_casino(call: Call) -> CasinoInfo:
         currency=settings.CASINO_CURRENCY,
         play_money=settings.CASINO_PLAY_MONEY,
         registration=settings.CASINO_REGISTRATION,
+        guests=guests.are_admitted(),
         minimum_age=users.ADULT_AGE,
         help_url=settings.CASINO_HELP_URL,
         reality_check_minutes=settings.CASINO_REALITY_CHECK_MINUTES,
@@ -92,7 +103,13 @@ def get_casino(call: Call) -> CasinoInfo:
 @route("POST", "/register", "anonymous", status=201)
 def register(call: Call, body: Registration) -> LoggedIn:
     """Open an account. With play money it starts with 25,000.00."""
-    return _logged_in(*users.register(**dict(body)))
+    return logged_in(*users.register(**dict(body)))
+
+
+@route("POST", "/guests", "anonymous", status=201)
+def join_as_guest(call: Call) -> LoggedIn:
+    """Play with play money, without registering. A guest has no password, so this token is their only one."""
+    return logged_in(*guests.admit_visitor(throttling.address_of(call.request)))
 
 
 @route("POST", "/login", "anonymous")
@@ -100,9 +117,9 @@ def log_in(call: Call, body: Credentials) -> LoggedIn:
     """Get a token. Five wrong passwords in a row lock the account for 15 minutes."""
     match body:
         case Credentials(username=str(username), password=str(password), code=None):
-            return _logged_in(*users.log_in(username=username, password=password))
+            return logged_in(*users.log_in(username=username, password=password))
         case Credentials(username=None, password=None, code=str(code)):
-            return _logged_in(*users.log_in_with_code(code))
+            return logged_in(*users.log_in_with_code(code))
     fields = ["code"] if body.code else [name for name in ("username", "password") if not getattr(body, name)]
     raise InvalidFields({field: ["Send a username and a password, or a code alone."] for field in fields})
 
@@ -118,7 +135,8 @@ def log_out(call: Call) -> LoggedOut:
 @route("GET", "/me", "player")
 def get_me(call: Call) -> Me:
     """Who you are, where you sit, and your time played and net result."""
-    player, started_at = serialize_player(users.find_player(call.player)), call.session.started_at
+    user, purse = users.find_player(call.player), purse_of(call.player)
+    player, started_at = serialize_player(user), call.session.started_at
     (at_start,), seating = totals_before(call.player, [started_at]), live.seat_of(call.player)
     return Me(
         **player,
@@ -127,12 +145,16 @@ def get_me(call: Call) -> Me:
             started_at=started_at,
             expires_at=call.session.expires_at,
             seconds_played=int((timekeeping.now() - started_at).total_seconds()),
-            net=at_start.lost - purse_of(call.player).totals.lost,
+            net=at_start.lost - purse.totals.lost,
         ),
         seated_at=SeatLocation(table=seating.table, seat=seating.seat) if seating else None,
         help_url=settings.CASINO_HELP_URL,
+        guest=user.is_guest,
+        has_password=user.has_usable_password(),
+        reality_check_minutes=protection.reality_check_minutes(user),
+        top_up=play_money.top_up_on_offer(purse),
     )
 
 
-def _logged_in(user: User, token: str, expires_at: datetime) -> LoggedIn:
+def logged_in(user: User, token: str, expires_at: datetime) -> LoggedIn:
     return LoggedIn(token=token, expires_at=expires_at, player=serialize_player(user))

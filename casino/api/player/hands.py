@@ -2,17 +2,20 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from casino.api.inputs import Id, Line, Query, QueryNumber
+from casino.api.inputs import Id, Line, Moment, Query, QueryNumber
 from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
+from casino.core.periods import parse_period
 from casino.serializers.events import PublicEvent, serialize_events
 from casino.serializers.hands import HandDetails, serialize_hand, serialize_stored_hands
-from games import play, queries, receipts
+from games import play, queries, receipts, rulesets
 from games.engine.cards import parse_cards
 from games.engine.documents import Cents, ClientSeed, Document
 from games.engine.hand_state import HandStatus
 from games.engine.proof import Proof
 from games.engine.rules import MAX_BETS, Action, StreetName
+from games.history import HistoryFilter
+from games.projections import PlayerResult
 
 Bets = Annotated[dict[str, Cents], Field(max_length=MAX_BETS, examples=[{"ante": 1000, "trips": 500}])]
 # The engine builds a proof as plain JSON; `Proof` is its schema.
@@ -42,6 +45,15 @@ class HandsQuery(CursorQuery):
     table: Id | None = None
 
 
+class HistoryQuery(HandsQuery):
+    """`result` is your own. The period runs from `since` up to but not including `until`, by the time of the deal."""
+
+    ruleset: Id | None = None
+    result: PlayerResult | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+
+
 class ProofQuery(Query):
     """Version 2 is signed. Without `version`, a hand is sent in the first version that can describe it."""
 
@@ -69,9 +81,13 @@ def show_cards(call: Call, hand_id: str, body: CardsToShow) -> HandDetails:
 
 
 @route("GET", "/hands", "player")
-def list_hands(call: Call, query: HandsQuery) -> Page[HandDetails]:
+def list_hands(call: Call, query: HistoryQuery) -> Page[HandDetails]:
     """The hands that you played or banked, newest first."""
-    return hands_page(call, query, call.player)
+    if query.ruleset:
+        rulesets.named_in("ruleset", query.ruleset)
+    period = parse_period(query.since, query.until)
+    matching = HistoryFilter(query.ruleset, query.result, period.since, period.until)
+    return hands_page(call, query, call.player, matching)
 
 
 @route("GET", "/hands/{hand_id}", "player")
@@ -94,9 +110,16 @@ def get_proof(call: Call, hand_id: str, query: ProofQuery) -> ProofJson:
     return receipts.proof_of(queries.hand_for(call.player, hand_id), query.version)
 
 
-def hands_page(call: Call, query: HandsQuery, player: str | None) -> Page[HandDetails]:
+def hands_page(
+    call: Call, query: HandsQuery, player: str | None, matching: HistoryFilter | None = None
+) -> Page[HandDetails]:
     ids = queries.hand_ids(
-        player=player, table=query.table, status=query.status, before=query.cursor, count=query.limit + 1
+        player=player,
+        table=query.table,
+        status=query.status,
+        matching=matching,
+        before=query.cursor,
+        count=query.limit + 1,
     )
     # Reading a hand applies its overdue clock, which may end it.
     hands = [hand for hand in queries.hands(ids[: query.limit]) if query.status in (None, hand.status)]

@@ -4,7 +4,7 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from casino.accounts import protection
+from casino.accounts import protection, users
 from casino.api.routes import Call, route
 from casino.serializers.accounts import PlayerLimits, purse_of, serialize_limits
 from games.engine.documents import Cents, Document
@@ -47,6 +47,16 @@ class Exclusion(TypedDict):
     until: datetime | None
 
 
+class RealityCheckChoice(Document):
+    """At most the casino's own `reality_check_minutes`, which null goes back to."""
+
+    minutes: Annotated[int, Field(ge=1)] | None
+
+
+class RealityCheck(TypedDict):
+    minutes: int
+
+
 @route("GET", "/limits", "player")
 def get_limits(call: Call) -> PlayerLimits:
     """The limits in force, what is left under them, and loosenings that wait."""
@@ -77,6 +87,13 @@ def get_exclusion(call: Call) -> Exclusion:
 def exclude(call: Call, body: ExclusionRequest) -> Exclusion:
     """Exclude yourself from betting, banking and depositing. Nobody can shorten this."""
     return Exclusion(until=protection.exclude(call.player, body.days, by="player"))
+
+
+@route("PUT", "/reality-check", "player")
+def set_reality_check(call: Call, body: RealityCheckChoice) -> RealityCheck:
+    """Choose how often a client shows you a reality check."""
+    protection.set_reality_check(call.player, body.minutes)
+    return RealityCheck(minutes=protection.reality_check_minutes(users.find_player(call.player)))
 
 
 def exclusion_of(player: str) -> Exclusion:

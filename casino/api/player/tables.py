@@ -1,6 +1,7 @@
 from casino.api.inputs import PageSize
 from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
+from casino.serializers.guide import Guide, serialize_guide
 from casino.serializers.rulesets import RuleSetDetails, serialize_ruleset
 from casino.serializers.tables import TableDetails, serialize_table, serialize_tables
 from games import queries, rulesets
@@ -35,6 +36,12 @@ def list_rulesets(call: Call, query: CatalogueQuery) -> Page[RuleSetDetails]:
 def get_ruleset(call: Call, slug: str) -> RuleSetDetails:
     """A game's streets, bets, paytables and exact figures."""
     return serialize_ruleset(rulesets.get(slug))
+
+
+@route("GET", "/rulesets/{slug}/guide", "public")
+def get_guide(call: Call, slug: str) -> Guide:
+    """For teaching a game: the hands in order, a worked hand, and the simple strategy if it has one."""
+    return serialize_guide(rulesets.get(slug))
 
 
 def tables_page(call: Call, query: CatalogueQuery, *, latest: bool) -> Page[TableDetails]:

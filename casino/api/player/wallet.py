@@ -1,3 +1,4 @@
+from casino.accounts import play_money
 from casino.api.inputs import PageSize, Query, QueryNumber
 from casino.api.paging import Page, next_url
 from casino.api.routes import Call, route
@@ -13,6 +14,13 @@ class StatementQuery(Query):
 @route("GET", "/wallet", "player")
 def get_wallet(call: Call) -> Wallet:
     """Your money, in cents."""
+    return wallet_of(call.player)
+
+
+@route("POST", "/wallet/top-up", "player")
+def top_up(call: Call) -> Wallet:
+    """Bring a play-money balance that is below 100.00 back to 25,000.00."""
+    play_money.top_up(call.player)
     return wallet_of(call.player)
 
 

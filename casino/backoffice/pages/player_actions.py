@@ -4,9 +4,10 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils import timezone
 
-from casino.accounts import users
+from casino.accounts import credentials, users
 from casino.accounts.models import User
 from casino.accounts.tokens import LAUNCH_CODE_LIFE
 from casino.backoffice.display import local_time, url
@@ -14,6 +15,10 @@ from casino.backoffice.forms import ActionForm, Outcome, SecretForm, reason_fiel
 from casino.backoffice.pages.protection import blocks_on
 from casino.backoffice.pages.seeds import reveal_outcome
 from casino.operations import players
+
+
+def _site_of(request: HttpRequest) -> str:
+    return settings.CASINO_PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 class AddPlayer(ActionForm):
@@ -51,12 +56,28 @@ class IssueLink(SecretForm):
 
     def save_once(self) -> Outcome:
         token, expires_at, code = players.issue_token(self.actor, self.instance.id, **self.cleaned_data)
-        site = settings.CASINO_PUBLIC_URL or self.request.build_absolute_uri("/").rstrip("/")
+        site = _site_of(self.request)
         secret = {
             f"Login link, good once within {LAUNCH_CODE_LIFE.seconds // 60} minutes": f"{site}/?code={code}",
             f"API token, good until {local_time(expires_at)}": token,
         }
         return Outcome(f"The link and the token are ready. {blocks_on(self.instance)}", secret=secret)
+
+
+class IssueResetLink(SecretForm):
+    slug, label = "reset", "Issue a password reset link"
+    explanation = "Whoever has the link can take over this account. Make sure that it is its owner who asks."
+
+    @classmethod
+    def why_unavailable(cls, instance: Any) -> str | None:
+        return "A guest cannot have a password." if instance.is_guest else None
+
+    def save_once(self) -> Outcome:
+        code, expires_at = credentials.issue_reset_code(self.actor, self.instance.id, **self.cleaned_data)
+        link = _site_of(self.request) + credentials.reset_path(code)
+        return Outcome(
+            "The link is ready.", secret={f"Reset link, good once until {local_time(expires_at)}": link}
+        )
 
 
 class RevokeTokens(ActionForm):

@@ -81,6 +81,7 @@ class PlayerAdmin(HistoryAdmin):
         protection.SetLimits,
         protection.ConfirmLimits,
         player_actions.IssueLink,
+        player_actions.IssueResetLink,
         player_actions.EndLockOut,
         player_actions.RevealSeed,
         player_actions.RevokeTokens,

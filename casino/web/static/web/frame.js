@@ -16,7 +16,8 @@ const METER_REFRESH_MS = 5_000;
 let requestsWaiting = 0;
 
 function navigation() {
-  const link = (href, label) => h("a", { href, "aria-current": (location.hash || "#/") === href && "page" }, label);
+  const link = (href, label) =>
+    h("a", { href, "aria-current": (location.hash.split("?")[0] || "#/") === href && "page" }, label);
   return h(
     "nav",
     { "aria-label": t("nav.label") },
@@ -25,7 +26,9 @@ function navigation() {
       link("#/history", t("nav.history")),
       link("#/statement", t("nav.statement")),
       link("#/limits", t("nav.limits")),
+      link("#/account", t("nav.account")),
     ],
+    !session.me && [link("#/", t("nav.enter")), link("#/tables", t("nav.games"))],
     link(siteUrl("fair"), t(session.me ? "nav.fairness" : "nav.provablyFair")),
   );
 }
@@ -45,10 +48,11 @@ function meter(/** @type {Me} */ me) {
 }
 
 function purse(/** @type {Me} */ me, /** @type {Wallet} */ wallet) {
+  const owner = me.top_up && !wallet.held ? h("a", { href: "#/account" }, t("topUp")) : h("bdi", me.username);
   return h(
     "div.purse",
     h("span.available", h("b", { id: "available" }, money(wallet.available)), " ", wallet.currency),
-    h("small", wallet.held > 0 && `${t("held", { amount: money(wallet.held) })} · `, h("bdi", me.username)),
+    h("small", wallet.held > 0 && `${t("held", { amount: money(wallet.held) })} · `, owner),
   );
 }
 

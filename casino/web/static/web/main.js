@@ -6,23 +6,32 @@ import { byId, h, patch } from "./lib/dom.js";
 import { chooseLanguage, languageEvents } from "./lib/language.js";
 import { alertLine } from "./lib/widgets.js";
 import { startRealityChecks } from "./reality.js";
+import { accountScreen } from "./screens/account.js";
 import { historyScreen } from "./screens/history.js";
+import { learnScreen } from "./screens/learn.js";
 import { limitsScreen } from "./screens/limits.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { replayScreen } from "./screens/replay.js";
+import { resetScreen } from "./screens/reset.js";
 import { statementScreen } from "./screens/statement.js";
 import { tableScreen } from "./screens/table.js";
 import { welcomeScreen } from "./screens/welcome.js";
 import { enter, forgetSession, refreshSession, session, sessionEvents } from "./session.js";
 import { t } from "./text/frame.js";
 
+/** @type {Map<string, (visit: Visit) => unknown>} */
 const SCREENS = new Map([
   ["", lobbyScreen],
+  ["tables", lobbyScreen],
+  ["learn", learnScreen],
   ["table", tableScreen],
   ["history", historyScreen],
   ["hand", replayScreen],
   ["statement", statementScreen],
   ["limits", limitsScreen],
+  ["account", accountScreen],
+  ["reset", resetScreen],
+  ["login", () => location.replace(cameFrom)],
 ]);
 
 const root = byId("screen");
@@ -30,6 +39,13 @@ let visit = new AbortController();
 let shownTo;
 /** @type {string | null} */
 let greeting = null;
+/** Where `#/login` leads once the visitor is in. */
+let cameFrom = "#/";
+
+/** A player whose session has just ended is told so, rather than left watching their table. */
+function isOpenToVisitors(/** @type {string} */ name) {
+  return ["tables", "learn", "reset"].includes(name) || (name === "table" && session.casino.play_money && !greeting);
+}
 
 async function route() {
   visit.abort();
@@ -40,7 +56,9 @@ async function route() {
     document.title = `${title} · ${t("brand")}`;
     patch(root, content);
   };
-  const [, name = "", id = ""] = location.hash.split("/");
+  const [path, query] = location.hash.split("?");
+  const [, name = "", id = ""] = path.split("/");
+  if (name !== "login") cameFrom = name === "table" ? path : "#/";
   shownTo = session.me?.id;
   drawFrame();
   byId("menu").togglePopover(false);
@@ -48,9 +66,14 @@ async function route() {
   root.focus({ preventScroll: true });
   scrollTo(0, 0);
   try {
-    if (!session.me) return welcomeScreen({ show, greeting });
+    if (!session.me && !isOpenToVisitors(name)) return welcomeScreen({ show, greeting });
     greeting = null;
-    await (SCREENS.get(name) ?? lobbyScreen)({ show, signal, id: encodeURIComponent(id) });
+    await (SCREENS.get(name) ?? lobbyScreen)({
+      show,
+      signal,
+      id: encodeURIComponent(id),
+      query: new URLSearchParams(query),
+    });
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     show(t("sorry"), h("h1", t("sorry")), alertLine(error.message), h("a.button", { href: "#/" }, t("backToLobby")));
@@ -82,5 +105,7 @@ addEventListener("hashchange", route);
 languageEvents.addEventListener("change", route);
 // Tabs share one token, so a tab must not go on showing one player while it bets as another.
 addEventListener("storage", ({ key }) => key === "casino.token" && location.reload());
+// Screens are drawn after the browser would restore the scroll, so lists do it themselves.
+history.scrollRestoration = "manual";
 route();
 startRealityChecks();

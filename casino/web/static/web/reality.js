@@ -1,4 +1,4 @@
-// The reality check: time played and the net result, at the interval that the operator sets.
+// The reality check: time played and the net result, at the interval that the player chooses.
 
 import { ask, closeDialog, dialogIsOpen } from "./lib/dialog.js";
 import { h } from "./lib/dom.js";
@@ -22,14 +22,15 @@ async function checkIfDue() {
   const decidingAgainstClock = document.querySelector("main:has([role=timer]) [data-deciding]");
   if (!session.me || dialogIsOpen() || decidingAgainstClock) return;
   const since = session.me.session.started_at;
-  const due = Math.floor(secondsPlayed() / 60 / session.casino.reality_check_minutes);
   const last = recall("reality");
-  if (due <= (last?.since === since ? last.answered : 0)) return;
+  const answeredAfter = (last?.since === since && last.seconds) || 0;
+  if (secondsPlayed() - answeredAfter < 60 * session.me.reality_check_minutes) return;
   await refreshSession();
   if (!session.me || dialogIsOpen()) return;
-  const links = h("p.links", h("a", { href: "#/limits", onclick: closeDialog }, t("setLimit")));
+  const link = (href, label) => h("a", { href, onclick: closeDialog }, label);
+  const links = h("p.links", link("#/limits", t("setLimit")), link("#/history", t("history")));
   const stop = await ask(t("title"), [sessionFacts(), links], { no: t("keepPlaying"), yes: t("stop") });
-  remember("reality", { since, answered: due });
+  remember("reality", { since, seconds: secondsPlayed() });
   if (stop) await logOut();
 }
 

@@ -31,10 +31,18 @@ export async function refreshSession() {
   change({ me, wallet });
 }
 
-/** Registering and logging in take no Idempotency-Key, so neither is retried. */
-export async function enter(path, body, wording) {
-  const { token } = await api.post(path, body, { retry: false, token: null, wording });
+/**
+ * Gets a token from one of the routes that give one. They take no Idempotency-Key, so none is retried.
+ *
+ * @param {string} path
+ * @param {object} [body]
+ * @param {Record<string, string>} [wording]
+ * @param {(player: { id: string }) => void} [prepare] Runs before any screen is drawn for the player.
+ */
+export async function enter(path, body, wording, prepare) {
+  const { token, player } = await api.post(path, body, { retry: false, token: null, wording });
   remember("token", token);
+  prepare?.(player);
   await refreshSession();
 }
 

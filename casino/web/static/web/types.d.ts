@@ -33,6 +33,9 @@ interface Street {
 
 interface Figures {
   house_edge: number;
+  element_of_risk: number;
+  fold_rate: number;
+  deals: number;
   side_bets: Record<string, number>;
   blind_spot: number | null;
 }
@@ -119,6 +122,22 @@ interface Hand {
   bank?: { seat: number; player: string; you: boolean; amount: number; rake?: number; net?: number };
 }
 
+interface WorkedHand extends HandSeat {
+  cards: Card[];
+  board: Card[];
+  dealer: Card[];
+  reasons: Record<string, Reason>;
+}
+
+interface Guide {
+  rankings: { category: string; cards: Card[] }[];
+  worked_hand: WorkedHand;
+  simple_strategy: {
+    house_edge: number;
+    rules: { street: string; action: string; otherwise: string; when: Record<string, string> }[];
+  } | null;
+}
+
 interface Table {
   slug: string;
   name: string;
@@ -175,6 +194,7 @@ interface Casino {
   currency: string;
   play_money: boolean;
   registration: boolean;
+  guests: boolean;
   minimum_age: number;
   help_url: string;
   reality_check_minutes: number;
@@ -185,7 +205,11 @@ interface Me {
   username: string;
   status: "active" | "suspended";
   excluded_until: string | null;
-  session: { started_at: string; net: number };
+  session: { started_at: string; expires_at: string; net: number };
+  guest: boolean;
+  has_password: boolean;
+  reality_check_minutes: number;
+  top_up: number | null;
   seated_at: { table: string; seat: number } | null;
 }
 
@@ -204,4 +228,5 @@ interface Visit {
   signal: AbortSignal;
   /** The part of the address after the screen's name, safe to put in a path. */
   id: string;
+  query: URLSearchParams;
 }

@@ -1,4 +1,4 @@
-// The player's own limits, and self-exclusion.
+// The player's own limits, the reality check's interval, and self-exclusion.
 
 import { api, serverNow } from "../lib/api.js";
 import { ask } from "../lib/dialog.js";
@@ -13,7 +13,8 @@ import { t } from "../text/limits.js";
 import { t as problemText } from "../text/problems.js";
 
 const KINDS = ["loss", "wager", "deposit"];
-const PERIODS = ["day", "week", "month"];
+export const PERIODS = ["day", "week", "month"];
+const REALITY_CHECK_MINUTES = [5, 10, 15, 20, 30, 45, 60, 90, 120];
 
 /** By their length in days. */
 const breaks = () => ({
@@ -25,13 +26,14 @@ const breaks = () => ({
   1826: timeSpan(5, "year"),
 });
 
-const limitTitle = (kind, period) => words(limitName(kind, period));
+export const limitTitle = (kind, period) => words(limitName(kind, period));
 
 /** @param {Visit} visit */
 export async function limitsScreen({ show }) {
   let [limits] = await Promise.all([api.get("/limits"), refreshSession()]);
   let saves = 0;
-  const [saving, excluding] = [new Requests(draw), new Requests(draw)];
+  const [saving, excluding, timing] = [new Requests(draw), new Requests(draw), new Requests(draw)];
+  let intervalSaved = false;
 
   const setBy = (by, kind, period) =>
     limits.set.find((limit) => limit.by === by && limit.kind === kind && limit.period === period)?.amount ?? null;
@@ -150,14 +152,41 @@ export async function limitsScreen({ show }) {
     );
   }
 
+  /** Saves what the menu shows, and again if that changed meanwhile, as it does under the arrow keys. */
+  async function saveInterval(/** @type {HTMLSelectElement} */ menu) {
+    intervalSaved = false;
+    const minutes = menu.value;
+    await api.put("/reality-check", { minutes: Number(minutes) });
+    await refreshSession();
+    if (menu.value !== minutes) await saveInterval(menu);
+    intervalSaved = true;
+  }
+
+  function sessionPanel(/** @type {Me} */ { reality_check_minutes: chosen }) {
+    const longest = session.casino.reality_check_minutes;
+    const choices = new Set([...REALITY_CHECK_MINUTES.filter((minutes) => minutes < longest), longest, chosen]);
+    const option = (minutes) =>
+      h("option", { value: minutes, selected: minutes === chosen }, timeSpan(minutes, "minute"));
+    const onchange = ({ target }) => timing.run(() => saveInterval(target));
+    return panel(
+      t("session"),
+      sessionFacts(),
+      h(
+        "label.field",
+        h("span", t("realityEvery")),
+        h("select", { onchange }, [...choices].sort((a, b) => a - b).map(option)),
+      ),
+      timing.alert(),
+      h("p.up", { role: "status" }, intervalSaved && t("saved")),
+    );
+  }
+
   function draw() {
     if (!session.me) return;
-    const every = timeSpan(session.casino.reality_check_minutes, "minute");
-    const reminder = panel(t("session"), sessionFacts(), h("p.muted", t("realityEvery", { span: every })));
     show(
       t("title"),
       h("h1", t("heading")),
-      h("div.columns", limitsPanel(), h("div.stack", reminder, exclusionPanel())),
+      h("div.columns", limitsPanel(), h("div.stack", sessionPanel(session.me), exclusionPanel())),
     );
   }
 

@@ -1,4 +1,4 @@
-import { api, everyPage } from "../lib/api.js";
+import { everyPage } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { moneyRange, shortMoney } from "../lib/money.js";
@@ -6,6 +6,8 @@ import { labelText } from "../lib/terms.js";
 import { refreshSession, session } from "../session.js";
 import { gameSummary } from "../table/rules.js";
 import { t } from "../text/lobby.js";
+import { limitPrompt } from "./limit-prompt.js";
+import { topUpOffer } from "./top-up.js";
 
 const REFRESH_MS = 10_000;
 
@@ -45,6 +47,11 @@ function gameSection(rules, tables) {
         ? h("p.edge", t.parts("edge", { edge: h("b", percent(figures.house_edge, 3)) }))
         : h("p.edge", t("edgeUnknown")),
       h("p.muted", sideEdges.map((bet) => `${labelText(bet)} ${percent(figures.side_bets[bet.name], 3)}`).join(" · ")),
+      h(
+        "a.learn-link",
+        { href: `#/learn/${rules.slug}`, "aria-label": t("learnGame", { game: rules.name }) },
+        t("learn"),
+      ),
     ),
     h("div.tiles", tables.sort(soloFirst).map(tableTile)),
   );
@@ -63,9 +70,21 @@ function waysBack(tables, openHands) {
 /** @param {Visit} visit */
 export async function lobbyScreen({ show, signal }) {
   const rulesets = await everyPage("/rulesets");
+  const [prompt, topUp] = [limitPrompt(draw), topUpOffer(draw)];
+  let tables = [];
+  let openHands = [];
 
-  async function draw() {
-    const [tables, open] = await Promise.all([everyPage("/tables"), api.get("/hands?status=open"), refreshSession()]);
+  async function refresh() {
+    [tables, openHands] = await Promise.all([
+      everyPage("/tables"),
+      session.me ? everyPage("/hands?status=open") : [],
+      refreshSession(),
+    ]);
+    draw();
+    setTimeout(() => signal.aborted || refresh(), REFRESH_MS);
+  }
+
+  function draw() {
     const games = rulesets
       .map((rules) => [rules, tables.filter((table) => table.ruleset === rules.slug && table.status === "open")])
       .filter(([, own]) => own.length)
@@ -73,12 +92,13 @@ export async function lobbyScreen({ show, signal }) {
     show(
       t("title"),
       h("h1", t("heading")),
-      h("div", waysBack(tables, open.results)),
+      prompt(),
+      topUp(),
+      h("div", waysBack(tables, openHands)),
       h("div", games.length ? games.map(([rules, own]) => gameSection(rules, own)) : h("p.empty", t("empty"))),
       h("p.muted.small", t("edgeNote")),
     );
-    setTimeout(() => signal.aborted || draw(), REFRESH_MS);
   }
 
-  await draw();
+  await refresh();
 }

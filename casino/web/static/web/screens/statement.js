@@ -9,7 +9,7 @@ import { t } from "../text/statement.js";
 import { listingScreen } from "./listing.js";
 
 /** @param {Visit} visit */
-export async function statementScreen({ show }) {
+export async function statementScreen(visit) {
   const [rulesets] = await Promise.all([everyPage("/rulesets"), refreshSession()]);
   const labels = new Map(rulesets.flatMap((rules) => rules.bets).map((bet) => [bet.name, labelText(bet)]));
   labels.set("bank", t("bank"));
@@ -33,12 +33,13 @@ export async function statementScreen({ show }) {
     [t("held"), held],
     [t("available"), available],
   ];
-  await listingScreen(show, {
+  await listingScreen(visit, {
     title: t("title"),
-    above: h("div.panel.totals", facts(totals.map(([name, cents]) => [name, `${money(cents)} ${currency}`]))),
-    path: "/wallet/entries?limit=50",
+    above: () => h("div.panel.totals", facts(totals.map(([name, cents]) => [name, `${money(cents)} ${currency}`]))),
+    path: () => "/wallet/entries",
+    pageSize: 50,
     columns: [t("entry"), [t("amount"), "number"], [t("balance"), "number"]],
     row,
-    empty: t("empty"),
+    empty: () => t("empty"),
   });
 }

@@ -40,6 +40,10 @@ export const t = catalogue({
     "logOut.failedTitle": "Logging out failed",
     "logOut.failedWarning":
       "The server did not confirm it, so you are still logged in. Try again, or make this device forget the session, which then stays valid until it expires.",
+    "nav.account": "Account",
+    "nav.games": "Games",
+    "nav.enter": "Play",
+    topUp: "Top up",
   },
   es: {
     brand: "Casino",
@@ -78,6 +82,10 @@ export const t = catalogue({
     "logOut.failedTitle": "No se pudo cerrar la sesión",
     "logOut.failedWarning":
       "El servidor no lo confirmó, así que tu sesión sigue abierta. Inténtalo de nuevo o haz que este dispositivo la olvide; seguirá siendo válida hasta que caduque.",
+    "nav.account": "Cuenta",
+    "nav.games": "Juegos",
+    "nav.enter": "Jugar",
+    topUp: "Recargar",
   },
   de: {
     brand: "Casino",
@@ -116,5 +124,9 @@ export const t = catalogue({
     "logOut.failedTitle": "Abmelden fehlgeschlagen",
     "logOut.failedWarning":
       "Der Server hat es nicht bestätigt, du bist also noch angemeldet. Versuche es erneut oder lass dieses Gerät die Sitzung vergessen. Sie bleibt dann gültig, bis sie abläuft.",
+    "nav.account": "Konto",
+    "nav.games": "Spiele",
+    "nav.enter": "Spielen",
+    topUp: "Aufladen",
   },
 });

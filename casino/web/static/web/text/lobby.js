@@ -20,6 +20,8 @@ export const t = catalogue({
     seated: "You have seat {seat} at {table}.",
     return: "Return",
     empty: "No table is open just now.",
+    learn: "Learn to play",
+    learnGame: "Learn to play {game}",
   },
   es: {
     title: "Mesas",
@@ -39,6 +41,8 @@ export const t = catalogue({
     seated: "Tienes el asiento {seat} en {table}.",
     return: "Volver",
     empty: "Ahora no hay ninguna mesa abierta.",
+    learn: "Aprende a jugar",
+    learnGame: "Aprende a jugar a {game}",
   },
   de: {
     title: "Lobby",
@@ -57,5 +61,7 @@ export const t = catalogue({
     seated: "Du hast Platz {seat} am Tisch {table}.",
     return: "Zurück",
     empty: "Gerade ist kein Tisch geöffnet.",
+    learn: "Spiel lernen",
+    learnGame: "Spiel lernen: {game}",
   },
 });

@@ -61,6 +61,7 @@ export const t = catalogue({
     "code.unreachable": "The server cannot be reached. Try again.",
     "code.server_error": "Something went wrong at the casino. Try again.",
     "code.out_of_order": "This is out of order. The casino has to repair it first.",
+    "code.not_out_of_money": "You can top up only when your play money has run low.",
   },
   es: {
     "limit.loss": "límite de pérdidas de {period}",
@@ -122,6 +123,7 @@ export const t = catalogue({
     "code.unreachable": "No se puede conectar con el servidor. Vuelve a probar.",
     "code.server_error": "Algo ha fallado en el casino. Vuelve a probar.",
     "code.out_of_order": "Esto está fuera de servicio. El casino debe repararlo primero.",
+    "code.not_out_of_money": "Solo puedes recargar cuando te quede poco dinero ficticio.",
   },
   de: {
     "limit.loss": "Verlustlimit für {period}",
@@ -185,5 +187,6 @@ export const t = catalogue({
     "code.unreachable": "Der Server ist nicht erreichbar. Versuche es erneut.",
     "code.server_error": "Beim Casino ist etwas schiefgegangen. Versuche es erneut.",
     "code.out_of_order": "Das ist außer Betrieb. Das Casino muss es erst reparieren.",
+    "code.not_out_of_money": "Aufladen kannst du erst, wenn dein Spielgeld zur Neige geht.",
   },
 });

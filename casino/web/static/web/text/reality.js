@@ -10,6 +10,7 @@ export const t = catalogue({
     setLimit: "Set a limit or take a break",
     keepPlaying: "Keep playing",
     stop: "Stop and log out",
+    history: "See your hands",
   },
   es: {
     title: "Control de realidad",
@@ -18,6 +19,7 @@ export const t = catalogue({
     setLimit: "Fijar un límite o hacer una pausa",
     keepPlaying: "Seguir jugando",
     stop: "Parar y cerrar sesión",
+    history: "Ver tus manos",
   },
   de: {
     title: "Realitätscheck",
@@ -26,5 +28,6 @@ export const t = catalogue({
     setLimit: "Limit setzen oder Pause machen",
     keepPlaying: "Weiterspielen",
     stop: "Aufhören und abmelden",
+    history: "Deine Hände ansehen",
   },
 });

@@ -9,9 +9,7 @@ from django.db import transaction
 from casino.accounts.actors import Actor, check_reason
 from casino.accounts.protection import review_table
 from casino.compliance.audit.findings import batches
-from casino.core.alerts import raise_alert
 from casino.core.errors import Invalid
-from casino.core.models import Alert
 from casino.journal import sequencer
 from casino.journal.forks import RESTORE_SUBJECT
 from casino.journal.models import JournalRecord
@@ -21,11 +19,6 @@ from wallet import protection
 from wallet.limits import Limits
 from wallet.models import HOUSE_ACCOUNTS, Account, ProtectionChange, Transfer
 from wallet.purse import lock_purses, read_purse
-
-WARNING = (
-    "Exclusions, suspensions, limits and payments made after the backup are missing. Run `casino reapply` on a"
-    " later export, or on saved journal records, before players return."
-)
 
 
 class Movement(NamedTuple):
@@ -48,13 +41,6 @@ class Lost:
     first_position: int | None = None
     protections: dict[str, ProtectionRecord] = field(default_factory=dict)
     movements: dict[tuple[str, str], Movement] = field(default_factory=dict)
-
-
-@transaction.atomic
-def record_restore(actor: Actor, *, reason: str) -> None:
-    """Put a restore in the journal, and warn staff of what it may have lost."""
-    actor.record(RESTORED, RESTORE_SUBJECT, reason=reason)
-    raise_alert(Alert.Kind.AUDIT, f"restore at journal record {sequencer.head()}", WARNING)
 
 
 def find_lost(records: Iterable[Record]) -> Lost:

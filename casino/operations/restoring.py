@@ -4,6 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from casino.accounts.actors import Actor, check_reason
+from casino.core.alerts import raise_alert
+from casino.core.models import Alert
+from casino.journal import sequencer
+from casino.journal.forks import RESTORE_SUBJECT
+from casino.journal.records import RESTORED
 from casino.operations import encryption
 from casino.operations.games import void_hand
 from casino.operations.players import rotate_on_record
@@ -14,12 +19,20 @@ from games.models import TableSummary
 from games.projections import table_stream
 from games.transactions import run_command
 
+WARNING = (
+    "Exclusions, suspensions, limits and payments made after the backup are missing. Run `casino reapply` on a"
+    " later export, or on saved journal records, before players return."
+)
+
 
 def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
     """With play stopped, end what the stored seeds have dealt, and retire them. Counts voids and seed pairs."""
     actor.require("manage")
     check_reason(reason)
     encryption.check_keys()
+    # Before the voids, so that a stream which reconnects at one of their events is told of the fork.
+    actor.record(RESTORED, RESTORE_SUBJECT, reason=reason)
+    raise_alert(Alert.Kind.AUDIT, f"restore at journal record {sequencer.drain()}", WARNING)
     slugs = list(TableSummary.objects.values_list("slug", flat=True))
     for slug in slugs:
         run_command(partial(_release_undealt_bets, slug))

@@ -3,8 +3,8 @@ from typing import Any
 
 from casino.accounts.actors import CONSOLE
 from casino.management.base import CasinoCommand
-from casino.operations import reapplying, setup
-from casino.operations.restoring import replace_all_seeds
+from casino.operations import setup
+from casino.operations.restoring import WARNING, replace_all_seeds
 
 
 class Command(CasinoCommand):
@@ -18,6 +18,5 @@ class Command(CasinoCommand):
     def handle(self, *, reason: str, **options: Any) -> None:
         setup.require_prepared()
         voided, pairs = replace_all_seeds(CONSOLE, reason=reason)
-        reapplying.record_restore(CONSOLE, reason=reason)
         self.stdout.write(f"Voided {voided} hands, and replaced the seeds of {pairs} players and tables.")
-        self.stdout.write(reapplying.WARNING)
+        self.stdout.write(WARNING)

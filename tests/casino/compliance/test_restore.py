@@ -11,7 +11,7 @@ from casino.compliance import audit
 from casino.core.alerts import open_alerts
 from tests.casino.compliance.exporting import export, read_lines, run
 from tests.support.database import stored_models, triggers_lifted
-from tests.support.rounds import seated
+from tests.support.rounds import deal_round, seated
 from tests.support.stored import everything_stored
 from wallet.models import Account
 
@@ -176,3 +176,13 @@ def test_a_follower_of_a_table_learns_of_the_fork(casino, accept):
     assert (status(last), status(last, dated=False), status(shared)) == (409, 200, 200)
     if accept == "text/event-stream":
         assert status(shared, **reconnecting) == 409
+
+
+def test_a_stream_that_reconnects_at_the_restores_own_void_learns_of_the_fork(casino, clock):
+    (player,) = seated(casino, "main-floor", 1)
+    deal_round(clock, "main-floor", {player: {"ante": 1000}})
+    dealt = casino.operator.all(EVENTS)[-1]
+    run("replace_seeds", "--reason", "Restored")
+    headers = {"Accept": "text/event-stream", "Last-Event-ID": str(dealt["number"] + 1)}
+    path = f"{EVENTS}?after={dealt['number']}&at={quote(dealt['at'])}"
+    assert casino.operator.refused("GET", path, headers=headers) == FORKED

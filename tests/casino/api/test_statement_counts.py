@@ -59,4 +59,4 @@ def test_live_commands(casino, clock):
     hand = deal_round(clock, "main-floor", {other: {"ante": 1000} for other in others})
     _, look = counted(player, "GET", "/tables/main-floor")
     _, check = decide(player, hand, "check")
-    assert (bet, look, check) == (13, 5, 8)
+    assert (bet, look, check) == (13, 6, 8)

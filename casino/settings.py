@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "casino.backoffice",
     "casino.compliance",
     "casino.core",
+    "casino.integrations.webhooks",
     "casino.journal",
     "casino.monitoring",
     "casino.operations",

@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -16,6 +16,8 @@ from casino.core.errors import Invalid
 
 MAX_URL_LENGTH = 1000
 MAX_ANSWER_BYTES = 64 * 1024
+
+_LOOK_UPS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ async def _post(
             return Answer(response.status_code, content[:MAX_ANSWER_BYTES])
     except TimeoutError:
         return Answer(None, failure=f"No answer within {seconds:g} seconds.")
-    except (Invalid, httpx.HTTPError) as error:
+    # httpx reads a redirect's address even though it does not follow it, and lets some TLS errors through.
+    except (Invalid, httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError) as error:
         return Answer(None, failure=str(error) or type(error).__name__)
 
 
@@ -84,6 +87,8 @@ async def _post(
 def _sender(process: int) -> tuple[asyncio.AbstractEventLoop, httpx.AsyncClient]:
     """Start this process's event loop. A forked worker does not inherit its parent's thread."""
     loop = asyncio.new_event_loop()
+    # Names are looked up on these. With the default few, one slow name server would hold up every other host.
+    loop.set_default_executor(ThreadPoolExecutor(_LOOK_UPS_AT_ONCE, "outbound-look-up"))
     threading.Thread(target=loop.run_forever, name="outbound", daemon=True).start()
     return loop, httpx.AsyncClient(
         # Asking for no compression keeps the bound on an answer's size true.

@@ -3,17 +3,18 @@
 import pytest
 
 from tests.support.processes import Server, Stack
+from tests.support.receivers import HOSTS
 
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("serve"), CASINO_LOG_REQUESTS="on") as server:
+    with Server(tmp_path_factory.mktemp("serve"), CASINO_LOG_REQUESTS="on", **HOSTS) as server:
         yield server
 
 
 @pytest.fixture(scope="package")
 def shared_stack(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("stack"), CASINO_LOG_REQUESTS="on") as stack:
+    with Stack(tmp_path_factory.mktemp("stack"), CASINO_LOG_REQUESTS="on", **HOSTS) as stack:
         yield stack
 
 

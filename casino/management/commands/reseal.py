@@ -3,6 +3,7 @@ from typing import Any
 from casino.accounts import brands
 from casino.backoffice import totp
 from casino.core import idempotency
+from casino.integrations.webhooks import signing
 from casino.management.base import CasinoCommand
 from casino.operations import encryption, setup
 from fairness import seeds
@@ -18,6 +19,7 @@ class Command(CasinoCommand):
             "remembered answers": idempotency.reseal_all(),
             "authenticators": totp.reseal_all(),
             "wallet secrets": brands.reseal_all(),
+            "webhook secrets": signing.reseal_all(),
         }
         encryption.forget_older_keys()
         self.stdout.write("Resealed " + ", ".join(f"{count} {what}" for what, count in counts.items()) + ".")

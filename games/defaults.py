@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from games import rulesets, tables
 from games.engine.rules import RuleSet
-from games.engine.settlement import DEFAULT_RAKE
+from games.engine.settlement import DEFAULT_RAKE, RakeStep
 from games.engine.stakes import Limit
 from games.engine.table_config import Mode, TableConfig
 
@@ -59,6 +59,29 @@ def default_tables(currency: str) -> list[TableConfig]:
             max_spots=3,
         ),
     ]
+
+
+def copies_of_default_tables(currency: str, scale: int) -> list[TableConfig]:
+    """The default tables for a further currency: `main-floor-jpy` and so on, with each amount times `scale`."""
+    return [
+        replace(
+            config,
+            slug=f"{config.slug}-{currency.lower()}",
+            limits={bet: Limit(limit.min * scale, limit.max * scale) for bet, limit in config.limits.items()},
+            max_payout=config.max_payout and config.max_payout * scale,
+            min_bank=config.min_bank and config.min_bank * scale,
+            rake=tuple(RakeStep(step.start * scale, step.rake * scale) for step in config.rake),
+        )
+        for config in default_tables(currency)
+    ]
+
+
+def slug_in(slug: str, currency: str) -> str | None:
+    """Return the slug of this table if it is in the currency, or else of its copy that is, if there is one."""
+    for candidate in (slug, f"{slug}-{currency.lower()}"):
+        if (config := tables.config_of(candidate)) and config.currency == currency:
+            return candidate
+    return None
 
 
 def install_defaults(currency: str) -> None:

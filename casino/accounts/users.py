@@ -13,6 +13,7 @@ from casino.accounts import passwords, play_money, tokens
 from casino.accounts.actors import Actor
 from casino.accounts.hasher import normal_form
 from casino.accounts.models import PlayerActivity, Role, User, name_key
+from casino.core.currencies import known_or_default
 from casino.core.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from fairness import seeds
 from games import timekeeping
@@ -66,7 +67,7 @@ def add_staff(user: User, *, by: Actor, reason: str = "") -> User:
 @transaction.atomic
 def add_player(user: User, *, date_of_birth: date | None, by: str, currency: str | None = None) -> None:
     """Save a new player, with an empty account and committed seeds. The currency is by default the casino's."""
-    now, currency = timekeeping.now(), currency or settings.CASINO_CURRENCY
+    now, currency = timekeeping.now(), known_or_default(currency)
     if date_of_birth:
         require_adult(date_of_birth, now.date())
     user.date_of_birth = date_of_birth

@@ -27,6 +27,7 @@ ROUTE_MODULES = (
     "operator.money",
     "operator.hands",
     "operator.tables",
+    "operator.currencies",
     "operator.reports",
     "operator.journal",
     "operator.exports",

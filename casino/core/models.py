@@ -3,6 +3,27 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
+from games.models import LARGE_WIN
+
+
+class Currency(models.Model):
+    """A currency that players and tables can have. Its amounts are integers of its minor unit.
+
+    `scale` multiplied its copies of the default tables. `set_by_environment` says that it is or was CASINO_CURRENCY.
+    """
+
+    code = models.CharField(primary_key=True, max_length=8)
+    exponent = models.PositiveSmallIntegerField("decimals")
+    scale = models.BigIntegerField(default=1)
+    large_win = models.BigIntegerField(default=LARGE_WIN)
+    set_by_environment = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "currencies"
+
+    def __str__(self) -> str:
+        return self.code
+
 
 class RememberedAnswer(models.Model):
     """The first answer to a request that had an `Idempotency-Key`. It may hold cards or a token, so it is sealed."""
@@ -27,6 +48,7 @@ class Alert(models.Model):
     class Kind(models.TextChoices):
         AUDIT = "audit"
         DAMAGE = "damage", "Out of order"
+        EXPORT = "export"
         RTP = "rtp", "Return to player"
         WALLET = "wallet", "Remote wallet"
         WEBHOOK = "webhook"

@@ -1,6 +1,15 @@
 """Amounts as people read and type them. Everywhere else, an amount is an integer of its currency's minor unit."""
 
 import re
+from decimal import Decimal
+
+from casino.core.environment import PLAY_MONEY
+from casino.core.models import Currency
+
+# The largest integer that every JSON reader holds exactly.
+MAX_EXACT = 2**53 - 1
+# Release 1 counted every currency in hundredths, and so does play money.
+USUAL_EXPONENT = 2
 
 _AMOUNT = re.compile(
     r"(?P<sign>[-+−]?)(?P<units>[0-9]*|[1-9][0-9]{0,2}(?P<mark>[, \u00a0\u202f])[0-9]{3}(?:(?P=mark)[0-9]{3})*)"
@@ -8,18 +17,25 @@ _AMOUNT = re.compile(
 )
 _MAX_LENGTH = 32
 
+# An exponent never changes, so each process reads it once.
+_exponents: dict[str, int] = {}
+
 
 def exponent_of(currency: str) -> int:
-    """The number of decimals of a currency. Every currency is counted in hundredths."""
-    return 2
+    """Return a currency's number of decimals. One without a row can only have come from release 1."""
+    if currency != PLAY_MONEY and currency not in _exponents:
+        _exponents.update(Currency.objects.filter(code=currency).values_list("code", "exponent"))
+    return _exponents.get(currency, USUAL_EXPONENT)
+
+
+def in_whole_units(amount: int, currency: str) -> Decimal:
+    """Return an amount as an exact decimal, such as 1250.50."""
+    return Decimal(f"{amount}e-{exponent_of(currency)}")
 
 
 def format_money(amount: int, currency: str, *, signed: bool = False) -> str:
     """Write an amount like 1,250.50, without the currency's code."""
-    exponent = exponent_of(currency)
-    units, fraction = divmod(abs(amount), 10**exponent)
-    sign = "-" if amount < 0 else "+" if signed and amount else ""
-    return f"{sign}{units:,}.{fraction:0{exponent}}" if exponent else f"{sign}{units:,}"
+    return f"{'+' if signed and amount > 0 else ''}{in_whole_units(amount, currency):,f}"
 
 
 def parse_money(text: str, currency: str) -> int:

@@ -2,6 +2,7 @@
 
 from casino.accounts.actors import Actor, check_reason
 from casino.accounts.models import StaffAction
+from casino.core.currencies import highest_limit
 from casino.core.errors import RuleSetUnapproved
 from games import rulesets
 from games.analysis.figures import Figures
@@ -41,7 +42,7 @@ def approve(
 ) -> None:
     """Check a table's new settings. If they need an override, record it, or else refuse them."""
     rules = rulesets.named_in("ruleset", after.ruleset)
-    check_config(after, rules)
+    check_config(after, rules, highest_limit(after.currency))
     if override_reason is not None:
         check_reason(override_reason, field="override_reason")
     if after.status != "open" or (objection := objection_to(rules)) is None:

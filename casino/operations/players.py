@@ -24,13 +24,19 @@ from wallet.purse import lock_purses
 
 @transaction.atomic
 def create(
-    actor: Actor, *, username: str, date_of_birth: date, external_id: str | None = None, reason: str = ""
+    actor: Actor,
+    *,
+    username: str,
+    date_of_birth: date,
+    external_id: str | None = None,
+    currency: str | None = None,
+    reason: str = "",
 ) -> User:
     """Create a player without a password, who logs in with a token or a launch URL."""
     actor.require("manage")
     user = users.new_user(username, None)
     user.external_id = external_id
-    users.add_player(user, date_of_birth=date_of_birth, by="operator")
+    users.add_player(user, date_of_birth=date_of_birth, by="operator", currency=currency)
     actor.record("player_created", f"player:{user.id}", reason=reason, after={"status": "active"})
     return user
 

@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -13,10 +12,10 @@ from casino.accounts.actors import CONSOLE
 from casino.accounts.models import Role, User
 from casino.core import environment
 from casino.core.db import triggers
-from casino.operations import access, encryption
+from casino.core.models import Currency
+from casino.operations import access, currencies, encryption
 from fairness import keys
 from games import locks
-from games.defaults import install_defaults
 from games.models import TableSummary
 from wallet.models import Account
 
@@ -38,14 +37,14 @@ class FirstCredentials:
 
 
 def prepare() -> None:
-    """Migrate, and add the default tables that are missing. Any number of processes may do so at once."""
+    """Migrate, and add the default currency and tables if they are missing. Processes may do so at once."""
     with locks.exclusively("setup", wait=True):
         if _has_unapplied_migrations():
             call_command("migrate", interactive=False, verbosity=0)
         triggers.install()
         check_settings_fit()
         keys.store_public_key()
-        install_defaults(settings.CASINO_CURRENCY)
+        currencies.install_default()
 
 
 def check_settings_fit() -> None:
@@ -58,11 +57,13 @@ def check_settings_fit() -> None:
 
 
 def _holds_real_money() -> bool:
-    play_money = environment.PLAY_MONEY
-    tables = TableSummary.objects.filter(config__contains='"currency"').exclude(
-        config__contains=f'"{play_money}"'
-    )
-    return tables.exists() or Account.objects.exclude(currency=play_money).exists()
+    """Whether there is real money that CASINO_CURRENCY brought. A currency that staff added needs no setting."""
+    added = Currency.objects.filter(set_by_environment=False).values_list("code", flat=True)
+    expected = [environment.PLAY_MONEY, *added]
+    tables = TableSummary.objects.filter(config__contains='"currency"')
+    for code in expected:
+        tables = tables.exclude(config__contains=f'"{code}"')
+    return tables.exists() or Account.objects.exclude(currency__in=expected).exists()
 
 
 def require_prepared() -> None:

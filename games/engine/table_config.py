@@ -9,9 +9,9 @@ from games.engine.errors import BankBelowRake, Invalid, NumberOutOfRange
 from games.engine.hand_state import TrueUnlessStated
 from games.engine.rules import RuleSet
 from games.engine.settlement import RakeStep, StoredCapCover
-from games.engine.stakes import Limit, check_wager
+from games.engine.stakes import MAX_STAKE, Limit, check_wager
 
-# With odds of at most a million to one, every payout stays exact in a JavaScript number.
+# The highest limit that staff can give a table, before it is multiplied by its currency's scale.
 MAX_TABLE_STAKE = 10**9
 MAX_PAYOUT = 10**15
 MAX_CLOCK_SECONDS = 86_400
@@ -62,8 +62,8 @@ class TableConfig:
     may_show: TrueUnlessStated = True
 
 
-def check_config(config: TableConfig, rules: RuleSet) -> None:
-    _check_limits(config, rules)
+def check_config(config: TableConfig, rules: RuleSet, highest: int = MAX_STAKE) -> None:
+    _check_limits(config, rules, highest)
     if config.mode == "solo" and rules.player_banked:
         raise Invalid("mode", f"{rules.slug} is banked by a player, so its tables are live.")
     if config.mode == "solo" and config.seat_count != 1:
@@ -79,7 +79,7 @@ def check_config(config: TableConfig, rules: RuleSet) -> None:
     if config.max_payout is not None:
         _check_range("max_payout", config.max_payout, 1, MAX_PAYOUT)
     if rules.player_banked:
-        _check_bank(config, rules)
+        _check_bank(config, rules, highest)
     elif config.rake or config.min_bank is not None:
         raise Invalid("rake" if config.rake else "min_bank", f"{rules.slug} has no player bank and no rake.")
 
@@ -92,7 +92,7 @@ def check_rake_chart(chart: tuple[RakeStep, ...]) -> None:
         raise Invalid("rake", "The steps of a rake chart rise by `from`, and no amount is negative.")
 
 
-def _check_limits(config: TableConfig, rules: RuleSet) -> None:
+def _check_limits(config: TableConfig, rules: RuleSet, highest: int) -> None:
     limited = rules.bet_names("ante", "side")
     if "ante" not in config.limits:
         raise Invalid("limits.ante", "A table needs limits for the Ante.")
@@ -101,20 +101,18 @@ def _check_limits(config: TableConfig, rules: RuleSet) -> None:
             raise Invalid(
                 f"limits.{name}", f"{rules.slug} has limits for {', '.join(limited)}, not {name!r}."
             )
-        check_wager(rules, limit.min, Limit(1, MAX_TABLE_STAKE), f"{name} minimum", f"limits.{name}.min")
-        check_wager(
-            rules, limit.max, Limit(limit.min, MAX_TABLE_STAKE), f"{name} maximum", f"limits.{name}.max"
-        )
+        check_wager(rules, limit.min, Limit(1, highest), f"{name} minimum", f"limits.{name}.min")
+        check_wager(rules, limit.max, Limit(limit.min, highest), f"{name} maximum", f"limits.{name}.max")
 
 
-def _check_bank(config: TableConfig, rules: RuleSet) -> None:
+def _check_bank(config: TableConfig, rules: RuleSet, highest: int) -> None:
     check_rake_chart(config.rake)
     top_rake = max((step.rake for step in config.rake), default=0)
     if config.min_bank is None or config.min_bank <= top_rake:
         raise BankBelowRake(
             "min_bank", f"The minimum bank must exceed the top rake of {top_rake} cents.", top_rake + 1
         )
-    check_wager(rules, config.min_bank, Limit(1, MAX_TABLE_STAKE), "minimum bank", "min_bank")
+    check_wager(rules, config.min_bank, Limit(1, highest), "minimum bank", "min_bank")
 
 
 def _check_range(field: str, value: float, lowest: float, highest: float) -> None:

@@ -3,6 +3,11 @@ import pytest
 from casino.core.money import format_money, parse_money
 
 
+@pytest.fixture(autouse=True)
+def euros(monkeypatch):
+    monkeypatch.setattr("casino.core.money.exponent_of", {"EUR": 2}.get)
+
+
 @pytest.mark.parametrize(
     ("typed", "cents"),
     [

@@ -137,9 +137,9 @@ class Casino:
         answer = self.public.post("/register", body)
         return Player(self.http, answer["token"], answer["player"])
 
-    def player(self, balance=GRANT, username=None):
+    def player(self, balance=GRANT, username=None, **fields):
         """A player made by the operator, with exactly this balance."""
-        body = {"username": username or f"player{next(_numbers)}", "date_of_birth": BORN}
+        body = {"username": username or f"player{next(_numbers)}", "date_of_birth": BORN, **fields}
         record = self.operator.post("/operator/players", body)
         player = Player(
             self.http, self.operator.post(f"/operator/players/{record['id']}/tokens")["token"], record

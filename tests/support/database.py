@@ -6,9 +6,10 @@ from django.apps import apps
 from django.db import connection, transaction
 
 from casino.accounts.models import DEFAULT_BRAND, Brand
+from casino.core import money
+from casino.operations import currencies
 from fairness import keys
 from games import rulesets
-from games.defaults import install_defaults
 from games.engine.builtin import BUILT_IN
 
 
@@ -45,9 +46,10 @@ def start_afresh():
         for model in stored_models():
             if model._meta.app_label not in ("auth", "contenttypes"):
                 cursor.execute(f"DELETE FROM {model._meta.db_table}")
+    money._exponents.clear()
     rulesets._known.clear()
     rulesets._known.update(BUILT_IN)
     with transaction.atomic():
         Brand.objects.create(slug=DEFAULT_BRAND, name="Default")
-        install_defaults("FUN")
+        currencies.install_default()
         keys.store_public_key()

@@ -9,6 +9,7 @@ from casino.api.inputs import Day, Line, ReasonOptional, ReasonRequired
 from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.player.protection import Exclusion, ExclusionRequest, LimitChanges, exclusion_of
 from casino.api.routes import Call, route
+from casino.core.currencies import CurrencyCode
 from casino.operations import players
 from casino.serializers.accounts import (
     PlayerDetails,
@@ -23,11 +24,15 @@ from wallet.models import Account
 
 
 class NewPlayer(ReasonOptional):
-    """A new player. `username` is shown at tables; `external_id` is your own unique id, which players never see."""
+    """A new player. `username` is shown at tables; `external_id` is your own unique id, which players never see.
+
+    The `currency` is theirs for good, and is by default the casino's.
+    """
 
     username: Line
     date_of_birth: Day
     external_id: Line | None = None
+    currency: CurrencyCode | None = None
 
 
 class StatusChange(ReasonRequired):

@@ -9,7 +9,9 @@ from casino.accounts.users import match_player
 from casino.api.inputs import Moment, PlayerFilter, Query, QueryNumber
 from casino.api.routes import Call, route
 from casino.compliance import reports
-from casino.core.errors import NotFound
+from casino.compliance.reports.amounts import as_decimals, of_currency
+from casino.core.currencies import CurrencyCode, known_or_default
+from casino.core.errors import Invalid, NotFound
 from casino.core.periods import parse_period
 
 RowT = TypeVar("RowT")
@@ -21,13 +23,19 @@ class ReportQuery(Query):
     since: Moment | None = None
     until: Moment | None = None
     player: PlayerFilter | None = None
+    currency: CurrencyCode | None = None
     format: Literal["json", "csv"] | None = None
+    # Only for CSV. JSON always counts in minor units.
+    amounts: Literal["minor", "decimal"] = "minor"
     # A list of single wins or adjustments is the same either way.
     by: Literal["period", "day"] = "period"
 
 
 class ListQuery(ReportQuery):
     at_least: QueryNumber | None = None
+
+    def options(self) -> dict[str, object]:
+        return {"at_least": self.at_least, "currency": self.currency}
 
 
 class Report(TypedDict, Generic[RowT]):
@@ -60,14 +68,14 @@ def report_rtp(call: Call, query: ReportQuery) -> Report[reports.RtpRow] | HttpR
 
 @route("GET", "/operator/reports/large-wins", "read", other_media=_CSV)
 def report_large_wins(call: Call, query: ListQuery) -> Report[reports.LargeWinRow] | HttpResponse:
-    """Each hand in which a player won 100000 cents or more, or `at_least` if that is higher."""
-    return _answer(call, query, reports.large_wins, reports.LargeWinRow, at_least=query.at_least)
+    """Each hand in which a player won their currency's `large_win` or more, or `at_least` if that is higher."""
+    return _answer(call, query, reports.large_wins, reports.LargeWinRow, **query.options())
 
 
 @route("GET", "/operator/reports/adjustments", "read", other_media=_CSV)
 def report_adjustments(call: Call, query: ListQuery) -> Report[reports.AdjustmentRow] | HttpResponse:
-    """Each adjustment, or those of `at_least` cents in either direction."""
-    return _answer(call, query, reports.adjustments, reports.AdjustmentRow, at_least=query.at_least)
+    """Each adjustment, or those of `at_least` minor units in either direction."""
+    return _answer(call, query, reports.adjustments, reports.AdjustmentRow, **query.options())
 
 
 @route("GET", "/operator/reports/dropped-rounds", "read", other_media=_CSV)
@@ -87,11 +95,13 @@ def _answer(
     player = match_player(query.player) if query.player else None
     if query.player and not player:
         raise NotFound("There is no player with this id, username or external id.")
-    rows = report(period, player=player, **options)
+    currency = query.currency and known_or_default(query.currency)
+    rows = of_currency(report(period, player=player, **options), currency)
     prefers_csv = call.request.get_preferred_type(["application/json", *_CSV]) in _CSV
     if query.format == "json" or not (query.format or prefers_csv):
+        if query.amounts == "decimal":
+            raise Invalid("amounts", "Only CSV has decimal amounts. Add format=csv.")
         return Report(since=period.since, until=period.until, player=player, results=list(rows), next=None)
     headers = {"Content-Disposition": f'attachment; filename="{report.__name__}.csv"'}
-    return HttpResponse(
-        reports.as_csv(row_type, rows), content_type="text/csv; charset=utf-8", headers=headers
-    )
+    sheet = reports.as_csv(row_type, as_decimals(rows) if query.amounts == "decimal" else rows)
+    return HttpResponse(sheet, content_type="text/csv; charset=utf-8", headers=headers)

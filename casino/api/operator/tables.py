@@ -1,13 +1,13 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from django.conf import settings
 from pydantic import Field
 
 from casino.api.inputs import Id, Name, Reason, ReasonOptional, ReasonRequired
 from casino.api.paging import Page
-from casino.api.player.tables import CatalogueQuery, tables_page
+from casino.api.player.tables import TablesQuery, tables_page
 from casino.api.routes import Call, route
+from casino.core.currencies import CurrencyCode, known_or_default
 from casino.core.errors import Invalid
 from casino.operations import games, recovery
 from casino.serializers.accounts import RevealedSeed, serialize_reveal, serialize_seeds
@@ -83,7 +83,7 @@ class NewTable(TableChanges):
     ruleset: Slug
     mode: Mode
     limits: LimitsByBet
-    currency: Annotated[str, Field(pattern=r"^[A-Z]{3,8}$")] | None = None
+    currency: CurrencyCode | None = None
 
 
 class NewRuleSet(RuleSetChanges, ReasonOptional):
@@ -97,7 +97,7 @@ class TableRotation(TableFairness):
 
 
 @route("GET", "/operator/tables", "read")
-def list_table_settings(call: Call, query: CatalogueQuery) -> Page[TableDetails]:
+def list_table_settings(call: Call, query: TablesQuery) -> Page[TableDetails]:
     """Every table with its latest settings, also those that wait for the next round."""
     return tables_page(call, query, latest=True)
 
@@ -111,9 +111,7 @@ def get_table_settings(call: Call, slug: str) -> TableDetails:
 @route("POST", "/operator/tables", "manage", status=201)
 def create_table(call: Call, body: NewTable) -> TableDetails:
     """Add a table."""
-    blank = TableConfig(
-        body.slug, body.name, body.ruleset, body.mode, body.currency or settings.CASINO_CURRENCY, {}
-    )
+    blank = TableConfig(body.slug, body.name, body.ruleset, body.mode, known_or_default(body.currency), {})
     config = _apply(body, defaults.suited_to(blank, rulesets.named_in("ruleset", body.ruleset), body.mode))
     games.create_table(call.actor, config, reason=body.reason, override_reason=body.override_reason)
     return get_table_settings(call, body.slug)
@@ -160,7 +158,8 @@ def publish_ruleset(call: Call, body: NewRuleSet) -> RuleSetDetails:
 
 
 def _apply(changes: TableChanges, config: TableConfig) -> TableConfig:
-    sent: dict[str, Any] = {name: value for name, value in changes if name in changes.model_fields_set}
+    given = changes.model_fields_set - {"currency"}
+    sent: dict[str, Any] = {name: value for name, value in changes if name in given}
     if nulls := [name for name, value in sent.items() if value is None and name not in _MAY_BE_NULL]:
         raise Invalid(nulls[0], f"{nulls[0]} cannot be null. Leave it out to keep it.")
     if changes.limits is not None:

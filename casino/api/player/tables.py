@@ -1,10 +1,15 @@
+from typing import Any
+
+from django.db.models import QuerySet
+
 from casino.api.inputs import PageSize
 from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
+from casino.core.currencies import CurrencyCode, known_or_default
 from casino.serializers.guide import Guide, serialize_guide
 from casino.serializers.rulesets import RuleSetDetails, serialize_ruleset
 from casino.serializers.tables import TableDetails, serialize_table, serialize_tables
-from games import queries, rulesets
+from games import queries, rulesets, tables
 from games.models import PublishedRuleSet, TableSummary
 
 
@@ -12,9 +17,13 @@ class CatalogueQuery(CursorQuery):
     limit: PageSize = 250
 
 
+class TablesQuery(CatalogueQuery):
+    currency: CurrencyCode | None = None
+
+
 @route("GET", "/tables", "public")
-def list_tables(call: Call, query: CatalogueQuery) -> Page[TableDetails]:
-    """Every table, by slug."""
+def list_tables(call: Call, query: TablesQuery) -> Page[TableDetails]:
+    """Every table, by slug. With a player's token, only those that they can play."""
     return tables_page(call, query, latest=False)
 
 
@@ -27,7 +36,7 @@ def get_table(call: Call, slug: str) -> TableDetails:
 @route("GET", "/rulesets", "public")
 def list_rulesets(call: Call, query: CatalogueQuery) -> Page[RuleSetDetails]:
     """Every rule set, by slug."""
-    slugs = _slugs(PublishedRuleSet, query)
+    slugs = _slugs(PublishedRuleSet.objects.all(), query)
     results = [serialize_ruleset(rulesets.get(slug)) for slug in slugs[: query.limit]]
     return Page(results=results, next=next_url(call, slugs, query.limit))
 
@@ -44,12 +53,15 @@ def get_guide(call: Call, slug: str) -> Guide:
     return serialize_guide(rulesets.get(slug))
 
 
-def tables_page(call: Call, query: CatalogueQuery, *, latest: bool) -> Page[TableDetails]:
-    slugs = _slugs(TableSummary, query)
+def tables_page(call: Call, query: TablesQuery, *, latest: bool) -> Page[TableDetails]:
+    rows = tables.playable_by(call.viewer) if call.viewer else TableSummary.objects.all()
+    if query.currency:
+        rows = rows.filter(tables.in_currency(known_or_default(query.currency)))
+    slugs = _slugs(rows, query)
     results = serialize_tables(queries.tables(slugs[: query.limit]), call.viewer, latest=latest)
     return Page(results=results, next=next_url(call, slugs, query.limit))
 
 
-def _slugs(model: type[PublishedRuleSet | TableSummary], query: CatalogueQuery) -> list[str]:
-    rows = model.objects.filter(slug__gt=query.cursor or "").order_by("slug")
+def _slugs(rows: QuerySet[Any], query: CatalogueQuery) -> list[str]:
+    rows = rows.filter(slug__gt=query.cursor or "").order_by("slug")
     return list(rows.values_list("slug", flat=True)[: query.limit + 1])

@@ -40,13 +40,16 @@ def takings_chart(
                     "title": f"{day}: {name} {format_money(amount, currency)}",
                 }
             )
-    lines = [
-        {"y": y(amount), "text": format_money(amount, currency).partition(".")[0]}
-        for amount in range(low, high + 1, step)
-    ]
+    lines = [{"y": y(amount), "text": _label(amount, currency)} for amount in range(low, high + 1, step)]
     return {"width": WIDTH, "height": HEIGHT, "left": _LEFT, "bars": bars, "labels": labels, "lines": lines}
 
 
 def _round_step(span: int, exponent: int) -> int:
-    steps = (digit * int(10**power) for power in range(exponent, 30) for digit in (1, 2, 5))
+    """An empty chart steps by a whole unit. Any other may need less: a day's play is a fraction of a bitcoin."""
+    steps = (digit * int(10**power) for power in range(0 if span else exponent, 30) for digit in (1, 2, 5))
     return next(step for step in steps if step * _MOST_STEPS >= span)
+
+
+def _label(amount: int, currency: str) -> str:
+    units, _, fraction = format_money(amount, currency).partition(".")
+    return f"{units}.{fraction.rstrip('0')}".rstrip(".")

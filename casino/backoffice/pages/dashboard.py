@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from casino.backoffice import display
@@ -13,6 +12,7 @@ from casino.backoffice.pages.chart import takings_chart
 from casino.compliance import reports
 from casino.compliance.totals import start_of
 from casino.core.alerts import open_alerts
+from casino.core.currencies import exponents, known_or_default
 from casino.core.models import Alert
 from casino.core.periods import Period
 from games import timekeeping
@@ -24,27 +24,26 @@ _OVERDUE = timedelta(seconds=15)
 
 
 def dashboard(request: HttpRequest) -> HttpResponse:
-    now, currency = timekeeping.now(), settings.CASINO_CURRENCY
+    now, currency = timekeeping.now(), known_or_default(request.GET.get("currency") or None)
     days = [now.date() - timedelta(days=ago) for ago in reversed(range(_CHARTED_DAYS))]
-    takings = {
-        row["day"]: row for row in reports.takings(Period(start_of(days[0]))) if row["currency"] == currency
-    }
-    today = takings.get(days[-1])
-    owed = {currency: 0} | {row["currency"]: row["balance"] for row in reports.owed()}
+    takings = reports.takings(Period(start_of(days[0])))
+    today = {row["currency"]: row for row in takings if row["day"] == days[-1]}
+    owed = {row["currency"]: row["balance"] for row in reports.owed()}
+    codes = sorted({currency, *exponents(), *owed})
+
+    def figures(code: str) -> list[str]:
+        played = (today[code]["turnover"], today[code]["revenue"]) if code in today else (0, 0)
+        return [money(amount, code) for amount in (*played, owed.get(code, 0))]
+
+    turnover, revenue, balances = figures(currency)
+    suffix = f", {currency}" if len(codes) > 1 else ""
     open_hands = HandSummary.objects.filter(status="open").exclude(status="settled")
     overdue = StreamHead.objects.filter(kind__in=StreamHead.Kind.values, deadline__lt=now - _OVERDUE)
     alert_count, overdue_count = open_alerts().count(), overdue.count()
     tiles = [
-        (
-            "Turnover today",
-            money(today["turnover"] if today else 0, currency),
-            url("reports", since=days[-1]),
-        ),
-        ("Revenue today", money(today["revenue"] if today else 0, currency), url("reports", since=days[-1])),
-        *(
-            (f"Owed to players, {each}", money(amount, each), url("reports", report="liability"))
-            for each, amount in owed.items()
-        ),
+        (f"Turnover today{suffix}", turnover, url("reports", since=days[-1])),
+        (f"Revenue today{suffix}", revenue, url("reports", since=days[-1])),
+        (f"Owed to players, {currency}", balances, url("reports", report="liability")),
         ("Open hands", count(open_hands.count()), url("hands", status="open")),
         ("Overdue clocks", _count_of_faults(overdue_count), ""),
         ("Alerts", _count_of_faults(alert_count), url("alerts", status="new")),
@@ -53,13 +52,20 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     late = _overdue_panel(list(overdue.order_by("deadline")[:5]))
     tables = preview(TableSummary, request, "Live tables", 20, without=["Mode"], mode="live")
     hands = preview(HandSummary, request, "Open hands", without=["Status", "Player's net"], status="open")
+    by_currency = Panel(
+        "Each currency",
+        [[display.link(code, url("index", currency=code)), *figures(code)] for code in codes],
+        ["Currency", "Turnover today", "Revenue today", "Owed to players"],
+        note="Choose one to see it in the chart.",
+    )
+    charted = {row["day"]: row for row in takings if row["currency"] == currency}
     context = {
         "title": "Dashboard",
         "tiles": tiles,
         "urgent": [panel for panel in (alerts, late) if panel.rows],
         "currency": currency,
-        "chart": takings_chart(days, takings, currency),
-        "panels": [tables, hands],
+        "chart": takings_chart(days, charted, currency),
+        "panels": [by_currency, tables, hands] if len(codes) > 1 else [tables, hands],
     }
     return render(request, "backoffice/dashboard.html", context)
 

@@ -17,11 +17,12 @@ from casino.backoffice.forms import (
 )
 from casino.backoffice.pages.periods import PeriodForm
 from casino.compliance import reports
+from casino.compliance.reports.amounts import as_decimals, of_currency
+from casino.core.currencies import large_win_thresholds
 from casino.core.errors import NotFound, Refusal
-from casino.core.money import format_money
+from casino.core.money import MAX_EXACT, format_money
 from casino.core.periods import parse_period
 from games import rulesets, timekeeping
-from games.models import LARGE_WIN
 
 _MOST_ROWS = 1000
 
@@ -61,7 +62,7 @@ REPORTS = {
         "Large wins",
         reports.large_wins,
         reports.LargeWinRow,
-        "Each hand in which a player won this much or more.",
+        "Each hand in which a player won this much or more: by default, their currency's large win.",
         lists_events=True,
     ),
     "adjustments": Report(
@@ -113,17 +114,15 @@ def report_page(request: HttpRequest) -> HttpResponse:
     form = ReportForm(query, label_suffix="")
     if report.lists_events:
         del form.fields["by_day"]
-    if name in ("large-wins", "adjustments"):
-        least = LARGE_WIN if name == "large-wins" else 1
-        form.fields["at_least"] = MoneyField(settings.CASINO_CURRENCY, min_value=least, required=False)
-        form.fields["at_least"].widget.attrs["placeholder"] = format_money(least, settings.CASINO_CURRENCY)
+    _add_money_fields(form, name)
     answer = _answer(report, form) if form.is_valid() else None
     if answer and wanted_format in ("csv", "json"):
-        return _download(report, answer, f"{name}.{wanted_format}")
-    shared = {field: query.get(field, "") for field in ("since", "until", "player")}
+        return _download(report, answer, f"{name}.{wanted_format}", decimal=query.get("amounts") == "decimal")
+    shared = {field: query.get(field, "") for field in ("since", "until", "player", "currency")}
     downloads = [
         (f"Download {kind.upper()}", f"?{query.urlencode()}&format={kind}", False) for kind in ("csv", "json")
     ]
+    downloads.append(("CSV with decimals", f"?{query.urlencode()}&format=csv&amounts=decimal", False))
     tabs = [(each.title, url("reports", report=key, **shared), key == name) for key, each in REPORTS.items()]
     context = {"title": "Reports", "form": form, "report": name, "tabs": tabs}
     if answer:
@@ -131,28 +130,57 @@ def report_page(request: HttpRequest) -> HttpResponse:
     return render(request, "backoffice/reports.html", context)
 
 
+def _add_money_fields(form: ReportForm, report: str) -> None:
+    """Add the choice of a currency, and the least amount of a report that lists amounts."""
+    thresholds = large_win_thresholds()
+    codes = sorted(thresholds)
+    form.fields["currency"] = forms.ChoiceField(
+        choices=[("", "All"), *zip(codes, codes, strict=True)],
+        required=False,
+    )
+    if report not in ("large-wins", "adjustments"):
+        return
+    if (currency := codes[0] if len(codes) == 1 else form.data.get("currency")) in thresholds:
+        least = thresholds[currency] if report == "large-wins" else 1
+        form.fields["at_least"] = MoneyField(currency, min_value=least, max_value=MAX_EXACT, required=False)
+        form.fields["at_least"].widget.attrs["placeholder"] = format_money(least, currency)
+    else:
+        form.fields["at_least"] = forms.CharField(
+            required=False, empty_value=None, validators=[_need_currency]
+        )
+
+
+def _need_currency(_: str) -> None:
+    raise forms.ValidationError("Choose the currency that this amount is in.")
+
+
 def _answer(report: Report, form: ReportForm) -> dict[str, Any] | None:
     options = dict(form.cleaned_data)
     try:
         period, player = parse_period(options.pop("since"), options.pop("until")), options.pop("player")
-        rows = report.make(period, player=player, **options)
+        currency = options.pop("currency") or None
+        if "at_least" in options:
+            options["currency"] = currency
+        rows = of_currency(report.make(period, player=player, **options), currency)
     except Refusal as refusal:
         form.add_error(None, refusals.describe(refusal, settings.CASINO_CURRENCY))
         return None
     return {"since": period.since, "until": period.until, "player": player, "results": rows}
 
 
-def _download(report: Report, answer: dict[str, Any], filename: str) -> HttpResponse:
+def _download(report: Report, answer: dict[str, Any], filename: str, *, decimal: bool) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
     if filename.endswith(".json"):
         return HttpResponse(to_json(answer), "application/json", headers=headers)
-    return HttpResponse(
-        reports.as_csv(report.row_type, answer["results"]), "text/csv; charset=utf-8", headers=headers
-    )
+    sheet = reports.as_csv(report.row_type, as_decimals(answer["results"]) if decimal else answer["results"])
+    return HttpResponse(sheet, "text/csv; charset=utf-8", headers=headers)
 
 
 def _panel(report: Report, rows: Sequence[Row]) -> Panel:
-    shown, note = rows[:_MOST_ROWS], f"{report.note} Downloads count in cents."
+    shown, note = (
+        rows[:_MOST_ROWS],
+        f"{report.note} Downloads count in minor units, such as cents, except CSV with decimals.",
+    )
     if len(rows) > len(shown):
         note += f" These are the first {len(shown):,} of {len(rows):,} rows; a download has them all."
     left_out = {"game", "alert"} | (set() if any(row.get("day") for row in shown) else {"day"})

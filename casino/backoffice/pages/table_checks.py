@@ -3,12 +3,13 @@
 from typing import Any
 
 from casino.backoffice.forms import ActionForm
+from casino.core.currencies import highest_limit
 from casino.core.errors import Invalid
 from casino.core.money import format_money
 from games.engine.errors import BankBelowRake, NumberOutOfRange
 from games.engine.rules import RuleSet, dearest_showdown
 from games.engine.stakes import Limit, check_wager
-from games.engine.table_config import MAX_RAKE_STEPS, MAX_TABLE_STAKE, TableConfig
+from games.engine.table_config import MAX_RAKE_STEPS, TableConfig
 
 RAKE_ROWS = [(f"rake_{step}_from", f"rake_{step}_amount") for step in range(MAX_RAKE_STEPS)]
 
@@ -60,7 +61,7 @@ def _check_pair(form: ActionForm, *names: str) -> None:
 def _check_stake(form: ActionForm, rules: RuleSet, name: str, lowest: int) -> None:
     try:
         if amount := form.cleaned_data.get(name):
-            check_wager(rules, amount, Limit(lowest, MAX_TABLE_STAKE), "amount", name)
+            check_wager(rules, amount, Limit(lowest, highest_limit(form.currency)), "amount", name)
     except Invalid as refusal:
         form.add_refusal(refusal)
 

@@ -18,6 +18,7 @@ from casino.backoffice.forms import (
 from casino.backoffice.pages.overrides import OverrideForm
 from casino.backoffice.pages.table_checks import RAKE_ROWS, cap_warning, check_table_form
 from casino.backoffice.pages.table_risk import CAP_COVERS
+from casino.core.currencies import exponents
 from casino.core.errors import Invalid
 from casino.operations import games, overrides
 from games import defaults, rulesets, tables
@@ -108,6 +109,9 @@ class _TableForm(OverrideForm):
     def shown_config(self) -> TableConfig:
         raise NotImplementedError
 
+    def currency_in_words(self) -> str:
+        return self.currency
+
     def set_up_fields(self) -> None:
         money_field = partial(MoneyField, self.currency, required=False)
         self.games = {rules.slug: rules for rules in rulesets.published()}
@@ -158,7 +162,7 @@ class _TableForm(OverrideForm):
 
     def get_fieldsets(self) -> Fieldsets:
         limits = [(f"limits_{bet}_min", f"limits_{bet}_max") for bet in self.bets]
-        unoffered = f"In {self.shown_config().currency}. Leave a side bet's boxes empty not to offer it."
+        unoffered = f"In {self.currency_in_words()}. Leave a side bet's boxes empty not to offer it."
         return [
             (None, {"fields": ["name", *self.identity, "ruleset", "mode", "advice"]}),
             ("Limits", {"fields": [*limits, "max_payout", "max_payout_covers"], "description": unoffered}),
@@ -211,11 +215,24 @@ class _TableForm(OverrideForm):
 
 class AddTable(_TableForm):
     slug, label = "add", "Add a table"
-    identity = ("short_name", "is_open")
+    identity = ("short_name", "currency", "is_open")
 
     short_name = slug_field("friday-night")
     is_open = forms.BooleanField(required=False, initial=True, label="Open it now")
     reason = reason_field(required=False)
+
+    def set_up_fields(self) -> None:
+        # The amounts are read in the currency that is sent with them.
+        self.codes = sorted({self.currency, *exponents()})
+        if (chosen := self.data.get("currency") or self.request.GET.get("currency")) in self.codes:
+            self.currency = chosen
+        self.fields["currency"] = forms.ChoiceField(
+            choices=[(code, code) for code in self.codes], help_text="It never changes."
+        )
+        super().set_up_fields()
+
+    def currency_in_words(self) -> str:
+        return "whole units of the currency above" if len(self.codes) > 1 else self.currency
 
     def clean_short_name(self) -> Any:
         if tables.config_of(self.cleaned_data["short_name"]):

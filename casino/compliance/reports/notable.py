@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Abs
+from django.db.models.functions import Abs, Coalesce
 from typing_extensions import TypedDict
 
 from casino.compliance.reports.span import Span
+from casino.core.currencies import large_win_thresholds
 from casino.core.errors import Invalid
+from casino.core.models import Currency
 from casino.core.periods import Period
 from games.models import LARGE_WIN, Event, HandSummary, Participation
 from wallet.models import Entry, Transfer
@@ -53,24 +55,31 @@ class DroppedRoundRow(TypedDict):
 
 
 def large_wins(
-    period: Period, *, player: str | None = None, at_least: int | None = None
+    period: Period, *, player: str | None = None, at_least: int | None = None, currency: str | None = None
 ) -> list[LargeWinRow]:
-    if at_least is not None and at_least < LARGE_WIN:
-        raise Invalid("at_least", f"A large win is at least {LARGE_WIN} cents.")
-    # The constant lets the database use its small index of such wins.
-    wins = Participation.objects.filter(net__gte=LARGE_WIN).filter(net__gte=at_least or LARGE_WIN)
+    """List the wins that reach their currency's threshold, or `at_least` where that is higher."""
+    thresholds = large_win_thresholds()
+    lowest = thresholds.get(currency, LARGE_WIN) if currency else min(thresholds.values(), default=LARGE_WIN)
+    if at_least is not None and at_least < lowest:
+        raise Invalid("at_least", f"A large win is at least {lowest} in the minor unit.")
+    wins = Participation.objects.filter(net__gte=at_least or lowest)
+    if (at_least or lowest) >= LARGE_WIN:
+        # The constant lets the database use its small index of such wins.
+        wins = wins.filter(net__gte=LARGE_WIN)
     hand = HandSummary.objects.filter(id=OuterRef("hand"))
     columns = {"at": "ended_at", "table": "table", "ruleset": "ruleset", "currency": "currency"}
     wins = wins.annotate(**{name: Subquery(hand.values(column)) for name, column in columns.items()})
+    threshold = Currency.objects.filter(code=OuterRef("currency")).values("large_win")
+    wins = wins.filter(_in(currency), net__gte=Coalesce(Subquery(threshold), LARGE_WIN))
     return _listed(LargeWinRow, wins, period, player)
 
 
 def adjustments(
-    period: Period, *, player: str | None = None, at_least: int | None = None
+    period: Period, *, player: str | None = None, at_least: int | None = None, currency: str | None = None
 ) -> list[AdjustmentRow]:
     """List adjustments of at least this size, in either direction."""
     # Excluding settlements by name lets the database use its index of the other transfers.
-    transfers = Transfer.objects.filter(kind="adjustment").exclude(kind="settlement")
+    transfers = Transfer.objects.filter(_in(currency), kind="adjustment").exclude(kind="settlement")
     entry = Entry.objects.filter(transfer=OuterRef("id"), number__isnull=False)[:1]
     rows = transfers.annotate(
         transfer=F("id"), player=Subquery(entry.values("account")), amount=Subquery(entry.values("amount"))
@@ -92,6 +101,10 @@ def dropped_rounds(period: Period, *, player: str | None = None) -> list[Dropped
         row | {"beacon_round": json.loads(row["beacon_round"])["fairness"]["beacon"]["round"]}
         for row in _listed(DroppedRoundRow, hands, period, None)
     ]
+
+
+def _in(currency: str | None) -> Q:
+    return Q(currency=currency) if currency else Q()
 
 
 def _listed(row_type: type, rows: QuerySet[Any], period: Period, player: str | None) -> list[Any]:

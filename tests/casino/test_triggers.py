@@ -4,8 +4,10 @@ from django.db import IntegrityError, connection, transaction
 
 from casino.core.db import triggers
 from casino.journal import sequencer
+from games import timekeeping
 from games.models import Event
 from tests.support.stored import everything_stored
+from wallet.models import WalletCallChange
 
 
 def run(sql):
@@ -18,6 +20,7 @@ def test_no_fact_can_be_changed_or_deleted(casino):
     player.play()
     player.post("/seeds/rotate")
     player.put("/limits", {"loss": {"day": 100}})
+    WalletCallChange.objects.create(call=1, transactions=[], finished=False, at=timekeeping.now())
     sequencer.drain()
     before = everything_stored()
     for table in triggers.FACT_TABLES:

@@ -40,19 +40,20 @@ def _inlined(node, document, *, names=False):
 def _lost(old, new, place):
     is_input = "/requestBody" in place or "/parameters" in place
     if isinstance(old, dict) and isinstance(new, dict):
+        is_keyword = not place.endswith("/properties")
         for key, value in old.items():
             # A field's default is left out of the schema, for the sake of client generators.
-            if key == "default" and "/parameters" not in place:
+            if key == "default" and key not in new and is_keyword and "/parameters" not in place:
                 continue
             if is_input and key in LOWER_BOUNDS | UPPER_BOUNDS | {"required"} and not isinstance(value, dict):
                 continue
             # Like an enum, a format's version may gain a value.
             if key == "maximum" and place.endswith("/properties/version") and new.get(key, value) >= value:
                 continue
-            if is_input and key in NARROWING and key not in new and not place.endswith("/properties"):
+            if is_input and key in NARROWING and key not in new and is_keyword:
                 continue
             yield from _lost(value, new.get(key, KeyError), f"{place}/{key}")
-        if is_input and not place.endswith("/properties"):
+        if is_input and is_keyword:
             yield from (f"{place}/{key}" for key in new if _asks_more(key, old.get(key), new[key]))
     elif isinstance(old, list) and isinstance(new, list):
         for index, item in enumerate(old):

@@ -55,3 +55,11 @@ def test_an_answer_may_only_gain_fields():
     old = {"net": 5, "seats": [{"result": None}]}
     assert list(lost_from_answer(old, {"net": 5, "seats": [{"result": None, "new": 1}]})) == []
     assert list(lost_from_answer(old, {"net": 6, "seats": [{}]})) == ["/net", "/seats/0/result"]
+
+
+def test_a_default_may_be_left_out_but_not_changed():
+    def schema(**field):
+        return {"paths": {"/a": {"requestBody": {"properties": {"size": field}}}}}
+
+    assert lost_from_schema(schema(default=1), schema()) == []
+    assert lost_from_schema(schema(default=1), schema(default=2))

@@ -14,8 +14,11 @@ from django.urls import URLResolver
 
 from casino.accounts.models import StaffAction, User
 from casino.api.routes import ROUTES
+from fairness import vault
+from fairness.models import SeedPair
 from tests.casino.backoffice.floor import MARKUP, busy_floor, cards_in, secrets
 from tests.casino.backoffice.staff import Visitor, logged_in, model_admins
+from tests.casino.backoffice.test_house_rules import BAD_BEAT_FORM
 from tests.support.api import BORN, Caller
 from tests.support.in_process import new_key
 from tests.support.stored import everything_stored
@@ -47,12 +50,15 @@ FORMS = {
     "tables/-/add/": (OPERATOR, {"name": "New", "short_name": "new"}),
     "tables/*/edit/": (OPERATOR, {"name": "Renamed"}),
     "tables/*/reveal/": (OPERATOR, {}),
+    "tables/*/clear/": (OPERATOR, {}),
     "tables/*/close/": (OPERATOR, {}),
     "tables/*/open/": (OPERATOR, {}),
     "tables/-/open/": (OPERATOR, {"tables": "shut"}),
     "tables/-/close/": (OPERATOR, {}),
     "tables/-/reopen/": (OPERATOR, {}),
     "rulesets/*/draft/": (OPERATOR, {"paytables_trips_flush": "5:1"}),
+    "rulesets/*/add-side-bet/": (OPERATOR, BAD_BEAT_FORM),
+    "drafts/*/add-side-bet/": (OPERATOR, BAD_BEAT_FORM | {"short_name": "cooler", "bet_label": "Cooler"}),
     "drafts/*/draft/": (OPERATOR, {"paytables_trips_flush": "4:1"}),
     "drafts/*/publish/": (OPERATOR, {"short_name": "leaner"}),
     "alerts/*/acknowledge/": (OPERATOR, {}),
@@ -116,6 +122,12 @@ class Watch:
         assert self.cards_seen <= self.floor.public_cards, address
         assert not (MARKUP in text and "<html" in text), address
 
+    def damage_a_table(self):
+        """Return the slug of a table that is now out of order, as it must be before it can be cleared."""
+        SeedPair.objects.filter(owner="table:card-room").update(sealed_seed=vault.seal(b"another seed"))
+        self.before = stored()
+        return "card-room"
+
     def nothing_changed(self):
         assert stored() == self.before
 
@@ -172,7 +184,8 @@ def test_a_role_sends_only_its_forms_and_each_is_recorded_and_only_adds_to_histo
     token = {"csrfmiddlewaretoken": visitor.form("password_change/")["csrfmiddlewaretoken"]}
     watch = Watch(floor)
     for pattern, (roles, typed) in FORMS.items():
-        path = pattern.replace("*", keys_of(pattern.partition("/")[0], floor)[0])
+        key = watch.damage_a_table() if "/clear/" in pattern else keys_of(pattern.partition("/")[0], floor)[0]
+        path = pattern.replace("*", key)
         typed = typed | {"reason": "a test"}
         if role not in roles:
             assert visitor.get(f"/admin/{path}").status_code == 403, path
@@ -227,7 +240,7 @@ BODIES = {
 def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino, floor, role):
     tokens = {"player": floor.player.token, "nobody": None}
     caller = Caller(casino.http, tokens[role] if role in tokens else new_key(role))
-    names = {"player_id": floor.player.id, "slug": "slow", "export_id": floor.export}
+    names = {"player_id": floor.player.id, "export_id": floor.export}
     routes = [route for route in ROUTES if route.path.startswith("/operator/")]
     watch = Watch(floor)
     # Reads come first, while the hands are open, and blocks last, since they would refuse the deposit.
@@ -235,8 +248,9 @@ def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino
         routes, key=lambda r: (r.method != "GET", r.method == "PATCH" or "exclusion" in r.path)
     ):
         name, is_read = route.path.removeprefix("/operator"), route.method == "GET"
+        slug = watch.damage_a_table() if name.endswith("/clear") else "slow"
         for hand in floor.hands if is_read and "{hand_id}" in name else floor.hands[:1]:
-            path = route.path.format(hand_id=hand, **names)
+            path = route.path.format(hand_id=hand, slug=slug, **names)
             body = None if is_read else BODIES.get(name, {}) | {"reason": "a test"}
             count = StaffAction.objects.count()
             response = caller.send(route.method, path, body, key=None if is_read else str(uuid.uuid4()))

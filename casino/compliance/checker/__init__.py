@@ -16,6 +16,7 @@ from pydantic_core import from_json, to_json
 from casino.compliance.checker.beacon import Beacon
 from casino.compliance.checker.faults import Fault, Obligations, require
 from casino.compliance.checker.ledger import Ledger
+from casino.compliance.checker.limits import PlayerLimits
 from casino.compliance.checker.play import Play
 from casino.compliance.checker.remote_wallets import RemoteWallets
 from casino.compliance.checker.seeds import Seeds
@@ -28,7 +29,7 @@ from casino.journal.records import AnyRecord, EventRecord, LostRecord, Record
 from fairness.beacon import Chain
 from games.engine import codec
 from games.engine.documents import problems_by_field, summarise
-from games.engine.hand_state import HandDealt, HandEvent
+from games.engine.hand_state import HandDealt, HandEvent, HandSettled
 from games.engine.table_state import DrawingStarted, Event
 
 Rule = Callable[..., object]
@@ -56,18 +57,24 @@ class Checker:
         self.play = play = Play(state, self.obligations, seeds, ledger)
         self.tables = tables = Tables(state, play.rules, chains)
         self._complete = complete
-        beacon = Beacon(chains)
+        beacon, limits = Beacon(chains), PlayerLimits(state, ledger)
         remote = RemoteWallets(state, self.obligations)
         play.on_ending.append(remote.expect_rounds_to_finish)
 
         self._rules_by_kind: dict[str, list[Rule]] = {
             "commitment": [seeds.commit],
-            "hold": [ledger.check_not_blocked, *([ledger.follow_hold] if complete else [])],
+            "hold": [ledger.check_not_blocked, limits.check_bet, *([ledger.follow_hold] if complete else [])],
             "lost": [_refuse_lost],
-            "protection": [ledger.protect],
+            "protection": [*([limits.check_loosening] if complete else []), ledger.protect],
             "reveal": [seeds.reveal],
             "ruleset": [play.publish],
-            "transfer": [play.pay, ledger.check_transfer, ledger.post, *([remote.move] if complete else [])],
+            "transfer": [
+                play.pay,
+                ledger.check_transfer,
+                ledger.post,
+                limits.follow,
+                *([remote.move] if complete else []),
+            ],
             "wallet_call": [remote.follow_call, remote.follow_round] if complete else [],
         }
         # These rules also get the decoded event.
@@ -77,6 +84,7 @@ class Checker:
             (HandDealt, beacon.deal),
             (HandDealt, seeds.deal),
             *([(Event, tables.follow)] if complete else []),
+            (HandSettled, play.check_exposure),
             (HandEvent, play.follow),
         ]
         self._rules_by_event = {

@@ -66,6 +66,8 @@ class Ledger:
                 record.type == "adjustment" or goes_out == (record.type in _OUTGOING),
                 f"A {record.type} cannot move money in this direction.",
             )
+        if record.type == "deposit":
+            self._require_not_blocked(record.entries[0].account, record.at, "deposited")
 
     def post(self, record: TransferRecord) -> None:
         """Check that each entry's running totals follow from the entry before it."""
@@ -114,21 +116,21 @@ class Ledger:
 
     def check_not_blocked(self, record: HoldRecord) -> None:
         if record.type in ("placed", "changed"):
-            self._require_free_to_bet(record.player, record.at)
+            self._require_not_blocked(record.player, record.at)
 
     def check_players_not_blocked(self, record: EventRecord, deal: HandDealt | DrawingStarted) -> None:
         if isinstance(deal, HandDealt) and deal.fairness.beacon:
             # Its bets were checked when its drawing started, and nothing may change them after that.
             return
         for stake in deal.stakes:
-            self._require_free_to_bet(stake.player, record.at)
+            self._require_not_blocked(stake.player, record.at)
         if deal.bank:
-            self._require_free_to_bet(deal.bank.player, record.at)
+            self._require_not_blocked(deal.bank.player, record.at)
 
-    def _require_free_to_bet(self, player: str, moment: datetime) -> None:
+    def _require_not_blocked(self, player: str, moment: datetime, did: str = "bet") -> None:
         protection = self.account(player).protection
         if protection and (block := protection.block_at(moment)):
-            raise Fault(f"Player {player} bet while {block} (see record {protection.position}).")
+            raise Fault(f"Player {player} {did} while {block} (see record {protection.position}).")
 
     def _post(self, entry: TransferEntry, record: TransferRecord) -> str | None:
         """Apply an entry, and return what is wrong with it."""

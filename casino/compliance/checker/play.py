@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic_core import to_json
 
-from casino.compliance.checker import replay
+from casino.compliance.checker import clocks, replay
 from casino.compliance.checker.faults import Fault, Obligations, expect, require
 from casino.compliance.checker.ledger import Ledger, check_payment
 from casino.compliance.checker.seeds import Seeds
@@ -14,7 +14,17 @@ from casino.compliance.checker.state import State
 from casino.journal.records import EventRecord, RulesetRecord, TransferRecord
 from games.engine import codec
 from games.engine.builtin import BUILT_IN
-from games.engine.hand_state import Hand, HandDealt, HandEvent, HandVoided, evolve
+from games.engine.hand_state import (
+    ClockRestarted,
+    DecisionMade,
+    Hand,
+    HandDealt,
+    HandEvent,
+    HandSettled,
+    HandVoided,
+    StreetDealt,
+    evolve,
+)
 from games.engine.rules import RuleSet
 from games.projections import stream_of
 
@@ -44,6 +54,7 @@ class Play:
         self._rulesets = state.map("rulesets", RuleSet)
         self._obligations = obligations
         self._seeds = seeds
+        self._ledger = ledger
 
     def rules(self, slug: str) -> RuleSet:
         if rules := self._rulesets.get(slug):
@@ -78,6 +89,19 @@ class Play:
         replay.check_event(
             self.rules(before.deal.ruleset), before, event, self._seeds.deck(before.deal.fairness)
         )
+        if isinstance(event, DecisionMade) and event.timed_out:
+            clocks.check_timeout(before, event, record.at)
+        elif isinstance(event, StreetDealt | ClockRestarted) and not before.live:
+            clocks.check_solo_clock(before, event, record.at)
+
+    def check_exposure(self, record: EventRecord, _: HandSettled) -> None:
+        """Limits are judged by holds, so a hold must state all that its bets could lose."""
+        followed = self.open_hands.get(record.hand or "")
+        spots = followed.hand.spots if followed else ()
+        for spot in spots:
+            if hold := self._ledger.account(spot.player).holds.get(record.stream):
+                due = sum(each.exposure for each in spots if each.player == spot.player)
+                expect(f"The exposure of player {spot.player}'s hold", hold["exposure"], due)
 
     def pay(self, record: TransferRecord) -> None:
         if record.type != "settlement":
@@ -98,6 +122,8 @@ class Play:
         expect("The hand", record.hand, deal.hand)
         _check_place(record, hand, 1)
         replay.check_deal(self.rules(deal.ruleset), deal, self._seeds.deck(deal.fairness))
+        if not hand.live:
+            clocks.check_solo_clock(None, deal, record.at)
 
     def _end(self, hand: Hand, record: EventRecord) -> None:
         self.open_hands.pop(hand.id)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
+from casino.compliance.checker import clocks
 from casino.compliance.checker.faults import Fault, expect, expect_event, require
 from casino.compliance.checker.state import State
 from casino.journal.records import EventRecord
@@ -28,16 +30,19 @@ from games.engine.table_state import (
 )
 from games.projections import table_stream
 
+# A solo deal does not lock its table, so it may have read settings that were replaced a moment later.
+_SETTINGS_LINGER = timedelta(minutes=1)
+
 
 @dataclass
 class FollowedTable:
-    """`terms_offered` has each rule set, currency, cap and rake that the table was ever given."""
+    """`replaced` has the table's latest earlier settings, each with the time at which it was replaced."""
 
     table: Table | None = None
     version: int = 0
     replay_from: int = 1
     window_seed: str | None = None
-    terms_offered: set[str] = field(default_factory=set)
+    replaced: list[tuple[datetime, TableConfig]] = field(default_factory=list)
 
 
 class Tables:
@@ -50,12 +55,18 @@ class Tables:
         if record.stream.startswith("table:"):
             self._follow_table(record, event)
         elif isinstance(event, HandDealt):
-            # A solo deal does not lock its table, so any terms that the table has had will do.
-            followed = self.streams.get(table_stream(event.table))
-            offered = followed and _terms(event) in followed.terms_offered
-            require(offered, "Its table never had this rule set, currency, cap and rake.")
+            self._check_solo_deal(record, event)
         else:
             require(isinstance(event, HandEvent), "It belongs in a table's stream.")
+
+    def _check_solo_deal(self, record: EventRecord, deal: HandDealt) -> None:
+        followed = self.streams.get(table_stream(deal.table))
+        if followed is None or followed.table is None:
+            raise Fault("Its table does not exist.")
+        rules = self._rules(deal.ruleset)
+        if objection := _objection(followed.table.config, rules, deal):
+            lately = (config for at, config in followed.replaced if record.at - at < _SETTINGS_LINGER)
+            require(any(_objection(config, rules, deal) is None for config in lately), objection)
 
     def _follow_table(self, record: EventRecord, event: Event) -> None:
         followed = self.streams.get(record.stream) or self.streams.put(record.stream, FollowedTable())
@@ -63,7 +74,8 @@ class Tables:
         followed.table = evolve(before, event, record.at)
         match event:
             case TableConfigured():
-                followed.terms_offered.add(_terms(event.config))
+                lately = [each for each in followed.replaced if record.at - each[0] < _SETTINGS_LINGER]
+                followed.replaced = [*lately, (record.at, before.config)] if before else []
                 expect("The stream", record.stream, table_stream(event.config.slug))
             case WindowOpened():
                 followed.window_seed = event.server_seed_hash
@@ -74,6 +86,8 @@ class Tables:
             raise Fault(f"It is filed under hand {record.hand}, and is no part of one.")
         if before:
             self._check_against_table(record, event, before, followed.window_seed)
+            rules = self._rules(followed.table.terms.ruleset)
+            clocks.check_table_clock(rules, before, followed.table, event, record.at)
 
     def _check_against_table(
         self, record: EventRecord, event: Event, table: Table, window_seed: str | None
@@ -87,6 +101,11 @@ class Tables:
                     for s in event.stakes
                 )
                 expect_event(event, replace(event, stakes=stakes), "by the rules")
+                require(table.config.status == "open", "Its table was closed.")
+                require(len(stakes) <= table.terms.max_spots, "It has more spots than the table allows.")
+            case BankPosted():
+                least = table.terms.min_bank
+                require(least and event.bank.amount >= least, "The bank is below the table's minimum.")
             case Checkpoint():
                 dropped = event.state.hand is None and table.phase != "playing"
                 expect_event(
@@ -130,7 +149,27 @@ def _changes_bets(event: Event) -> bool:
     return isinstance(event, BetPlaced | WindowOpened | BankPosted)
 
 
-def _terms(terms: TableConfig | HandDealt) -> str:
-    return repr(
-        (terms.ruleset, terms.currency, terms.max_payout, terms.max_payout_covers, terms.may_show, terms.rake)
+def _objection(config: TableConfig, rules: RuleSet, deal: HandDealt) -> str | None:
+    """Return why a solo table with these settings could not have dealt this hand."""
+    if _terms(config) != _terms(deal):
+        return "Its table did not have this rule set, currency, cap and rake."
+    if (config.mode, config.status) != ("solo", "open"):
+        return "Its table was closed, or was not a solo table."
+    for name in rules.bet_names("ante", "side"):
+        if amount := deal.stakes[0].bets.get(name):
+            if (limit := config.limits.get(name)) is None:
+                return f"Its table did not offer the {name} bet."
+            if not limit.min <= amount <= limit.max:
+                return f"The {name} of {amount} is outside the table's limits of {limit.min} to {limit.max}."
+    return None
+
+
+def _terms(terms: TableConfig | HandDealt) -> tuple[object, ...]:
+    return (
+        terms.ruleset,
+        terms.currency,
+        terms.max_payout,
+        terms.max_payout_covers,
+        terms.may_show,
+        terms.rake,
     )

@@ -1,5 +1,8 @@
 """Faults in the records. Each returns the record that `audit` and `verify` must name, and part of the message."""
 
+from datetime import datetime, timedelta
+
+from casino.core.periods import rfc3339
 from tests.casino.compliance.exporting import first
 
 
@@ -138,6 +141,158 @@ def shorten_an_exclusion(records):
     return lifted, "exclusion was shortened"
 
 
+def shifted(moment, **change):
+    return rfc3339(datetime.fromisoformat(moment) + timedelta(**change))
+
+
+def settings_of(records, slug):
+    return first(records, "table_configured", stream=f"table:{slug}")["data"]["config"]
+
+
+def deal_above_a_solo_tables_maximum(records):
+    deal = first(records, "hand_dealt")
+    settings_of(records, deal["data"]["table"])["limits"]["ante"]["max"] = 999
+    return deal, "The ante of 1000 is outside the table's limits"
+
+
+def deal_a_side_bet_that_is_not_offered(records):
+    deal = next(r for r in records if r["type"] == "hand_dealt" and "trips" in r["data"]["stakes"][0]["bets"])
+    del settings_of(records, deal["data"]["table"])["limits"]["trips"]
+    return deal, "did not offer the trips bet"
+
+
+def deal_long_after_the_table_closed(records):
+    deal = first(records, "hand_dealt")
+    opening = first(records, "table_configured", stream=f"table:{deal['data']['table']}")
+    closing = opening | {"id": "9999", "number": 2, "at": shifted(deal["at"], seconds=-61)}
+    closing["data"] = {"config": opening["data"]["config"] | {"status": "closed"}}
+    records.insert(records.index(deal), closing)
+    return deal, "Its table was closed"
+
+
+def bet_below_a_live_tables_minimum(records):
+    settings_of(records, "live")["limits"]["ante"]["min"] = 501
+    return first(records, "bet_placed"), "The Ante must be from 501"
+
+
+def bet_on_too_many_spots(records):
+    settings_of(records, "card-room")["max_spots"] = 1
+    return first(records, "bet_placed", stream="table:card-room"), "more spots than the table allows"
+
+
+def bank_below_the_minimum(records):
+    settings_of(records, "card-room")["min_bank"] = 1_500_001
+    return first(records, "bank_posted"), "below the table's minimum"
+
+
+def limit_before(records, record, player, kind, amount):
+    """Put a player's daily limit just before a record."""
+    limits = {"active": [{"by": "player", "kind": kind, "period": "day", "amount": amount}], "pending": []}
+    change = first(records, "limits_changed") | {"id": "9999", "player": player, "limits": limits}
+    records.insert(records.index(record), change)
+
+
+def bet_over_a_limit(kind, total):
+    """The limit is one cent short for the bet after the hand at which the player's total is highest."""
+
+    def plant(records):
+        player, so_far, at_bets = first(records, "placed")["player"], 0, []
+        for record in records[: records.index(first(records, "limits_changed"))]:
+            if record["type"] == "placed":
+                at_bets.append((max(so_far, 0) + record["exposure"], record["position"], record))
+            for entry in record.get("entries", ()):
+                so_far = entry[total] if entry["account"] == player else so_far
+        needed, _, hold = max(at_bets)
+        limit_before(records, hold, player, kind, needed - 1)
+        return hold, f"to {needed}, over their {kind} limit of {needed - 1} for a day"
+
+    plant.__name__ = f"bet_over_a_{kind}_limit"
+    return plant
+
+
+def deposit_over_a_limit(records):
+    deposit = first(records, "deposit", kind="transfer")
+    entry = deposit["entries"][0]
+    limit_before(records, deposit, entry["account"], "deposit", entry["amount"] - 1)
+    return deposit, "over their deposit limit"
+
+
+def deposit_while_excluded(records):
+    deposit, exclusion = (
+        first(records, "deposit", kind="transfer"),
+        first(records, "excluded", kind="protection"),
+    )
+    records.insert(
+        records.index(deposit), exclusion | {"player": deposit["entries"][0]["account"], "id": "9999"}
+    )
+    return deposit, "deposited while excluded"
+
+
+def understate_what_a_bet_could_lose(records):
+    hand = first(records, "hand_dealt")["hand"]
+    for hold in (r for r in records if r["kind"] == "hold" and r["hand"] == hand):
+        hold["exposure"] = first(records, "settled", hand=hand)["amount"]
+    return first(records, "hand_settled"), "The exposure of player"
+
+
+def lift_a_limit_at_once(records):
+    limit = first(records, "limits_changed")
+    lifted = limit | {"id": "9999", "type": "limits_confirmed", "limits": {"active": [], "pending": []}}
+    records.insert(records.index(limit) + 1, lifted)
+    return lifted, "loosened without its wait"
+
+
+def shorten_the_wait_for_a_looser_limit(records):
+    limit = first(records, "limits_changed")
+    wish = limit["limits"]["active"][0] | {"amount": None, "confirm_from": shifted(limit["at"], hours=23)}
+    asked = limit | {"id": "9999", "limits": limit["limits"] | {"pending": [wish]}}
+    records.insert(records.index(limit) + 1, asked)
+    return asked, "too short a wait"
+
+
+def time_out_a_seat_early(records):
+    timeout = next(r for r in records if r["type"] == "decision_made" and r["data"]["timed_out"])
+    deadline = first(records, "hand_dealt", hand=timeout["hand"])["data"]["deadline"]
+    timeout["at"] = shifted(deadline, microseconds=-1)
+    return timeout, "was timed out early"
+
+
+def time_out_a_solo_player_early(records):
+    check = next(r for r in records if r["type"] == "decision_made" and r["data"]["action"] == "check")
+    check["data"]["timed_out"] = True
+    return check, "was timed out early"
+
+
+def close_betting_early(records):
+    closed = first(records, "window_closed")
+    closed["at"] = shifted(first(records, "last_call_started")["data"]["deadline"], microseconds=-1)
+    return closed, "Betting was closed early"
+
+
+def stand_up_a_player_who_is_not_idle(records):
+    sat = first(records, "player_sat")
+    left = first(records, "player_sat", stream=sat["stream"], number=sat["number"] + 1)
+    left.update(type="player_left", data=sat["data"] | {"reason": "idle"})
+    return left, "stood up as idle early"
+
+
+def restart_a_clock_shorter(records):
+    timeout = next(r for r in records if r["type"] == "decision_made" and r["data"]["timed_out"])
+    timeout.update(type="clock_restarted", at=first(records, "hand_dealt", hand=timeout["hand"])["at"])
+    timeout["data"] = {"deadline": shifted(timeout["at"], seconds=1)}
+    return timeout, "leaves 1 s to decide"
+
+
+def shorten_a_clock(type_name, *, live, purpose):
+    def plant(records):
+        record = next(r for r in records if r["type"] == type_name and (":" in r["stream"]) == live)
+        record["data"]["deadline"] = shifted(record["data"]["deadline"], seconds=-1)
+        return record, f"s {purpose}, but the table gives"
+
+    plant.__name__ = f"shorten_a_clock-{type_name}-{live}"
+    return plant
+
+
 def edit(type_name, path, value, message):
     def change(records):
         target = record = first(records, type_name)
@@ -172,8 +327,33 @@ FORGERIES = [
     lose_a_fact,
     choose_a_rounds_client_seed,
     shorten_an_exclusion,
+    deal_above_a_solo_tables_maximum,
+    deal_a_side_bet_that_is_not_offered,
+    deal_long_after_the_table_closed,
+    bet_below_a_live_tables_minimum,
+    bet_on_too_many_spots,
+    bank_below_the_minimum,
+    bet_over_a_limit("loss", "lost"),
+    bet_over_a_limit("wager", "wagered"),
+    deposit_over_a_limit,
+    deposit_while_excluded,
+    understate_what_a_bet_could_lose,
+    lift_a_limit_at_once,
+    shorten_the_wait_for_a_looser_limit,
+    time_out_a_seat_early,
+    time_out_a_solo_player_early,
+    close_betting_early,
+    stand_up_a_player_who_is_not_idle,
+    restart_a_clock_shorter,
+    *(
+        shorten_a_clock(type_name, live=live, purpose="to decide")
+        for type_name in ("hand_dealt", "street_dealt")
+        for live in (False, True)
+    ),
+    shorten_a_clock("window_opened", live=True, purpose="to bet"),
+    shorten_a_clock("last_call_started", live=True, purpose="for the last call"),
     edit("hand_dealt", ["data", "fairness", "nonce"], 1, "The nonce"),
-    edit("hand_dealt", ["data", "max_payout"], 1, "Its table never had"),
+    edit("hand_dealt", ["data", "max_payout"], 1, "Its table did not have"),
     edit("decision_made", ["data", "action"], "bet_2x", "is not allowed"),
     edit("decision_made", ["data", "amount"], 7, "amount is 7"),
     edit("seed_revealed", ["server_seed"], "0" * 64, "does not hash to its commitment"),

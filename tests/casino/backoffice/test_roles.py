@@ -39,6 +39,7 @@ FORMS = {
     "players/*/confirm/": (OPERATOR, {}),
     "players/*/limits/": (SUPPORT, {"wager_week": "500"}),
     "players/*/token/": (OPERATOR, {}),
+    "players/*/reset/": (OPERATOR, {}),
     "players/*/unlock/": (SUPPORT, {}),
     "players/*/reveal/": (OPERATOR, {}),
     "players/*/revoke/": (SUPPORT, {}),

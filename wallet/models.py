@@ -180,7 +180,7 @@ class WalletCall(models.Model):
     """The working row of one call to an operator's wallet. docs/seamless-wallet.md has its states.
 
     Each of `transactions` has an `id`, a `type` and an `amount`. A bet may be the `reserve` for a raise, a
-    rollback names its `original`, and one that the wallet accepted has its `remote_id`. Its id holds `created_at`.
+    rollback names its `original`, and one that the wallet accepted has its `remote_id`.
     """
 
     class Route(models.TextChoices):

@@ -16,6 +16,7 @@ from casino.accounts.actors import Actor
 from casino.accounts.authentication import Access, Caller
 from casino.accounts.tokens import Session
 from casino.api.inputs import EmptyBody
+from casino.core.waiting import Steps
 
 PREFIX = "/api/v1"
 
@@ -73,6 +74,8 @@ class Route:
     logs_refusal_as: str | None = None
     # Such a route runs outside a transaction, so that a wrong password is counted though it is refused.
     checks_password: bool = False
+    # For a read: a call to another host that comes first.
+    waits_for: Callable[[Call], Steps[None]] | None = None
 
     def __call__(self, handler: Handler) -> Handler:
         self.handler: Callable[..., Any] = handler

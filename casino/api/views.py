@@ -75,6 +75,8 @@ class Endpoint(APIView):
                 yield from _serve_command(route, Call(request, caller_of(request), key), arguments, content)
             )
         call = Call(request, caller_of(request))
+        if route.waits_for:
+            yield from route.waits_for(call)
         answer = route.handler(call, **arguments)
         return answer if isinstance(answer, HttpResponseBase) else Response(answer, route.status)
 

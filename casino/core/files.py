@@ -15,13 +15,16 @@ def read_text(path: str | Path, *, max_bytes: int) -> str:
             data = file.read(2 * max_bytes + 3)
     except OSError as error:
         raise Invalid("file", f"Cannot read {path}: {error.strerror}.") from None
-    encoding = encoding_of(data)
-    if len(data) > (2 * max_bytes + 2 if encoding == "utf-16" else max_bytes):
+    if len(data) > (2 * max_bytes + 2 if encoding_of(data) == "utf-16" else max_bytes):
         raise TooLarge(f"{path} is over {max_bytes // 1024} KiB.")
+    return decode(data, str(path))
+
+
+def decode(data: bytes, name: str) -> str:
     try:
-        return data.decode(encoding)
+        return data.decode(encoding_of(data))
     except UnicodeDecodeError:
-        raise Invalid("file", f"{path} is not UTF-8 text.") from None
+        raise Invalid("file", f"{name} is not UTF-8 text.") from None
 
 
 def encoding_of(first_bytes: bytes) -> str:

@@ -35,3 +35,11 @@ groups:
         expr: max(casino_open_alerts) > 0
         annotations:
           summary: An alert in the admin needs attention.
+      - alert: CasinoWalletFailing
+        expr: sum by (brand) (increase(casino_wallet_calls_total{outcome="unknown"}[5m])) > 5
+        annotations:
+          summary: A brand's wallet is not answering, so its players cannot bet.
+      - alert: CasinoWalletOwed
+        expr: max by (brand, state) (casino_wallet_undelivered_seconds) > 300
+        annotations:
+          summary: Wins or rollbacks have not reached a brand's wallet.

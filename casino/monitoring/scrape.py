@@ -7,6 +7,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from casino.core.models import Alert
+from casino.integrations.wallets import metrics as wallet_metrics
 from casino.journal import sequencer
 from casino.monitoring import health, lateness
 from casino.monitoring.models import JobStatus
@@ -18,6 +19,7 @@ class DatabaseCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from _jobs()
         yield from _present_state()
+        yield from wallet_metrics.of_the_queue()
 
 
 def _jobs() -> Iterator[Metric]:

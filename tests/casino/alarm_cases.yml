@@ -26,7 +26,9 @@ tests:
       - {series: 'casino_responses_total{status="500"}', values: 0 0 0 0 1 1}
       - {series: 'casino_job_failures_total{task="audit"}', values: 0 0 0 0 1 1}
       - {series: casino_open_alerts, values: 0 0 0 0 1 1}
+      - {series: 'casino_wallet_calls_total{brand="own",outcome="unknown"}', values: 0 0 0 0 9 9}
+      - {series: 'casino_wallet_undelivered_seconds{brand="own",state="queued"}', values: 100+60x5}
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 5m
-        exp_samples: [{labels: "{}", value: 7}]
+        exp_samples: [{labels: "{}", value: 9}]

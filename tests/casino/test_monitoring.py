@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
 from django.test import Client
 
+from casino.accounts.models import Brand
 from casino.journal import sequencer
 from casino.monitoring.models import JobStatus
 from casino.operations import setup
@@ -175,6 +176,9 @@ def test_readiness_reports_a_step_of_the_databases_clock(casino, clock):
 
 
 def test_the_alarms_fire_and_name_only_metrics_that_a_scrape_has(casino):
+    Brand.objects.create(slug="own", name="Own wallet", wallet_url="http://127.0.0.1/")
+    # The first scrape makes the brand's counters.
+    scrape(casino)
     promtool, cases = require("promtool", "prometheus"), Path(__file__).with_name("alarm_cases.yml")
     result = subprocess.run([promtool, "test", "rules", cases], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr

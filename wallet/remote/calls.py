@@ -1,5 +1,6 @@
 """One account's open calls in memory, and every change that can be made to them."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -8,7 +9,6 @@ from typing import Any
 
 from django.db import transaction
 
-from wallet.ids import new_id
 from wallet.models import Account, WalletCall, WalletCallChange
 
 State, Route = WalletCall.State, WalletCall.Route
@@ -70,7 +70,7 @@ class OpenCalls:
     def abandon(self, intent: WalletCall) -> None:
         """Give up a debit that may have reached the wallet. If it would have opened its round, that ends too."""
         self.change(intent, State.ABANDONED)
-        rollbacks = rollbacks_of(intent.transactions, self.now)
+        rollbacks = rollbacks_of(intent.transactions)
         self.queue(intent, Route.ROLLBACK, rollbacks, finished=not intent.purpose, is_owed=False)
 
     def save(self) -> None:
@@ -83,9 +83,22 @@ class OpenCalls:
         self._changes = []
 
 
-def rollbacks_of(bets: Sequence[Transaction], now: datetime) -> list[Transaction]:
+def id_for(kind: str, cause: str) -> str:
+    """Return the id of a round's win, or of a bet's rollback. It starts with the same time as its cause's id.
+
+    It is not random, so that a hand that ends a second time, after a restore, is not paid twice.
+    """
+    return cause[:14] + hashlib.sha256(f"{kind} {cause}".encode()).hexdigest()[:18]
+
+
+def rollbacks_of(bets: Sequence[Transaction]) -> list[Transaction]:
     return [
-        {"id": new_id(now), "type": "rollback", "amount": bet["amount"], "original": bet["id"]}
+        {
+            "id": id_for("rollback", bet["id"]),
+            "type": "rollback",
+            "amount": bet["amount"],
+            "original": bet["id"],
+        }
         for bet in bets
     ]
 

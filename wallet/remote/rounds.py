@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from wallet.ids import new_id
 from wallet.models import WalletCall
 from wallet.purse import Purse
-from wallet.remote.calls import OpenCalls, Route, State, Transaction, note_acceptance, rollbacks_of
+from wallet.remote.calls import OpenCalls, Route, State, Transaction, id_for, note_acceptance, rollbacks_of
 from wallet.remote.intents import DebitNeeded, current_request
 
 # A request delivers its own player's calls before it answers, and the periodic job leaves it this long to start.
@@ -59,7 +58,7 @@ class Rounds:
             self._roll_back(first, unplayed, finished=not returned)
         if returned:
             self._move("remote_win", -returned, hand)
-            win = {"id": new_id(self._purse.now), "type": "win", "amount": returned}
+            win = {"id": id_for("win", first.round), "type": "win", "amount": returned}
             self.calls.queue(first, Route.BETWIN, [win], finished=True)
         elif not unplayed:
             self.calls.queue(first, Route.FINISH, [], finished=True)
@@ -84,7 +83,7 @@ class Rounds:
 
     def _roll_back(self, debit: WalletCall, bets: list[Transaction], *, finished: bool) -> None:
         self._move("remote_rollback", -sum(bet["amount"] for bet in bets), debit.hand)
-        self.calls.queue(debit, Route.ROLLBACK, rollbacks_of(bets, self._purse.now), finished=finished)
+        self.calls.queue(debit, Route.ROLLBACK, rollbacks_of(bets), finished=finished)
 
     def _close(self, debits: list[WalletCall]) -> None:
         for debit in debits:

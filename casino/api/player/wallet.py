@@ -2,6 +2,7 @@ from casino.accounts import play_money
 from casino.api.inputs import PageSize, Query, QueryNumber
 from casino.api.paging import Page, next_url
 from casino.api.routes import Call, route
+from casino.integrations.wallets.commands import refresh_balance
 from casino.serializers.accounts import StatementEntry, Wallet, serialize_entry, wallet_of
 from wallet.models import Entry
 
@@ -11,9 +12,9 @@ class StatementQuery(Query):
     limit: PageSize = 100
 
 
-@route("GET", "/wallet", "player")
+@route("GET", "/wallet", "player", waits_for=lambda call: refresh_balance(call.session))
 def get_wallet(call: Call) -> Wallet:
-    """Your money, in cents."""
+    """Your money. If it is in the operator's own wallet, that is asked first."""
     return wallet_of(call.player)
 
 

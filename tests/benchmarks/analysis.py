@@ -13,7 +13,7 @@ import os
 import subprocess
 import sys
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from time import perf_counter, process_time
 from typing import NamedTuple
 from wsgiref.util import setup_testing_defaults
@@ -57,10 +57,11 @@ def edge(baseline):
     walls, cpus, megabytes, outputs = zip(*(run(command) for _ in range(RUNS)), strict=True)
     wall, cpu, house_edge = median(walls), median(cpus), json.loads(outputs[0])["house_edge"]
     print(f"edge ultimate: {wall:.2f} s, {cpu:.2f} s of CPU, house edge {house_edge:.10f}")
-    small = meets("peak memory in MB", max(megabytes), at_most=1000)
+    met = meets("peak memory in MB", max(megabytes), at_most=1000)
+    met &= side_bets(wall)
     if not baseline:
         print("  no baseline was given, so there is no ratio of times")
-        return small
+        return met
     program, *arguments = baseline
     with TemporaryDirectory() as folder:
         if program.endswith(".c"):
@@ -68,7 +69,23 @@ def edge(baseline):
         yardstick = run([program, *(arguments or ["uth"])])
     print(f"  baseline: {yardstick.wall:.2f} s, {yardstick.cpu:.2f} s of CPU")
     print(f"  edge / baseline, in CPU time: {cpu / yardstick.cpu:.3f}")
-    return meets("edge / baseline", wall / yardstick.wall, at_most=0.25) and small
+    return meets("edge / baseline", wall / yardstick.wall, at_most=0.25) and met
+
+
+def side_bets(ultimate):
+    """Ultimate with a side bet of every judge, which is the most that house rules can add to solving it."""
+    from games.engine.paytables import JUDGES
+
+    changes = {
+        "side_bets": {judge: {"judge": judge} for judge in JUDGES},
+        "paytables": {name: dict.fromkeys(judge.labels, "3:2") for name, judge in JUDGES.items()},
+    }
+    with NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump({"slug": "every-judge", "based_on": "ultimate", **changes}, file)
+        file.flush()
+        wall = median(run([*CASINO, "edge", file.name, "--json"]).wall for _ in range(RUNS))
+    print(f"  with a Bad Beat and every other side bet: {wall:.2f} s")
+    return meets("with side bets / without", wall / ultimate, at_most=2)
 
 
 def simulation():

@@ -5,6 +5,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.processes import Server
 from tests.support.programs import require
+from tests.support.relays import relay as relay
+from tests.support.relays import shared_relay as shared_relay
 
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -35,10 +37,11 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server(tmp_path_factory, shared_relay):
     """Shared, so each test brings its own players, and its own table if it needs a live one."""
     require("chromium", "chromium")
-    served = Server(tmp_path_factory.mktemp("browser"))
+    folder = tmp_path_factory.mktemp("browser")
+    served = Server(folder, **shared_relay.settings(folder))
     served.environment["CASINO_CORS_ORIGINS"] = f"http://localhost:{served.port}"
     with served:
         yield served

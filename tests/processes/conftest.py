@@ -4,17 +4,24 @@ import pytest
 
 from tests.support.processes import Server, Stack
 from tests.support.receivers import HOSTS
+from tests.support.relays import relay as relay
+from tests.support.relays import shared_relay as shared_relay
 
 
 @pytest.fixture(scope="package")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("serve"), CASINO_LOG_REQUESTS="on", **HOSTS) as server:
+def shared_settings(tmp_path_factory, shared_relay):
+    return {"CASINO_LOG_REQUESTS": "on", **HOSTS, **shared_relay.settings(tmp_path_factory.mktemp("relay"))}
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory, shared_settings):
+    with Server(tmp_path_factory.mktemp("serve"), **shared_settings) as server:
         yield server
 
 
 @pytest.fixture(scope="package")
-def shared_stack(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("stack"), CASINO_LOG_REQUESTS="on", **HOSTS) as stack:
+def shared_stack(tmp_path_factory, shared_settings):
+    with Stack(tmp_path_factory.mktemp("stack"), **shared_settings) as stack:
         yield stack
 
 

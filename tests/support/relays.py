@@ -5,6 +5,8 @@ import threading
 import time
 from contextlib import AbstractContextManager
 
+import pytest
+
 from fairness import test_chain
 
 CHAIN = test_chain.chain(period=1)
@@ -13,8 +15,8 @@ CHAIN = test_chain.chain(period=1)
 class Relay(AbstractContextManager):
     """`behave(relay, path)` gives the status and the body, and can be changed at any time."""
 
-    def __init__(self, behave=None, now=time.time):
-        self.behave, self.now = behave or honest, now
+    def __init__(self, behave=None, now=time.time, chain=CHAIN):
+        self.behave, self.now, self.chain = behave or honest, now, chain
         self.requests, self.closing = [], threading.Event()
         self._server = test_chain.server(self._respond, 0)
         # A client that has given up is no error.
@@ -35,7 +37,7 @@ class Relay(AbstractContextManager):
     def settings(self, folder):
         """The environment of a casino that uses this relay."""
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "chain.json").write_text(json.dumps(CHAIN.info()))
+        (folder / "chain.json").write_text(json.dumps(self.chain.info()))
         return {"CASINO_BEACON_URLS": self.url, "CASINO_BEACON_CHAIN": folder / "chain.json"}
 
     def __exit__(self, *_):
@@ -44,8 +46,22 @@ class Relay(AbstractContextManager):
         self._server.server_close()
 
 
+@pytest.fixture(scope="session")
+def shared_relay():
+    """The relay of the servers that tests share. A conftest imports this and `relay`."""
+    with Relay() as relay:
+        yield relay
+
+
+@pytest.fixture
+def relay(shared_relay):
+    shared_relay.requests.clear()
+    yield shared_relay
+    shared_relay.behave = honest
+
+
 def honest(relay, path):
-    return test_chain.answer(CHAIN, path, relay.now())
+    return test_chain.answer(relay.chain, path, relay.now())
 
 
 def sends_the_round_before(relay, path):

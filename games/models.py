@@ -108,6 +108,7 @@ class Participation(models.Model):
                 name="parts_not_settled", fields=["player", "status", "hand"], condition=~Q(status="settled")
             ),
             models.Index(name="parts_by_game_and_result", fields=["player", "game", "result", "hand"]),
+            models.Index(name="parts_by_hand", fields=["hand"]),
             models.Index(name="large_wins", fields=["net"], condition=Q(net__gte=LARGE_WIN)),
         ]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from fairness import seeds
 from games import clock, damage, rulesets, store, timekeeping
@@ -50,13 +50,16 @@ def hand_ids(
     table: str | None = None,
     status: str | None = None,
     matching: HistoryFilter | None = None,
+    among: QuerySet[Any] | None = None,
     before: str | None,
     count: int,
 ) -> list[str]:
-    """Return the ids of hands, newest first. `matching` needs a `player`."""
+    """Return the ids of hands, newest first. `matching` needs a `player`; without one, `among` limits who played."""
     rows: QuerySet[Any]
     if player is None:
         rows, key = HandSummary.objects.all(), "id"
+        if among is not None:
+            rows = rows.filter(played_by(among))
         if table:
             rows = rows.filter(table=table)
     else:
@@ -73,6 +76,11 @@ def hand_ids(
     parts = matching.split(rows) if matching else [rows]
     newest = (part.order_by(f"-{key}").values_list(key, flat=True)[:count] for part in parts)
     return sorted(chain.from_iterable(newest), reverse=True)[:count]
+
+
+def played_by(players: QuerySet[Any]) -> Exists:
+    """The condition on a `HandSummary` that one of these players had a part in it."""
+    return Exists(Participation.objects.filter(hand=OuterRef("id"), player__in=players.values("pk")))
 
 
 def hand_events(hand_id: str) -> list[Event]:

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 
 from casino.accounts import play_money, throttling, tokens, users
-from casino.accounts.models import User
+from casino.accounts.models import DEFAULT_BRAND, User
 from casino.core.environment import PLAY_MONEY
 from casino.core.errors import Forbidden, RateLimited
 
@@ -21,10 +21,10 @@ def are_admitted() -> bool:
 
 
 @transaction.atomic
-def create_guest(*, by: str) -> User:
+def create_guest(*, by: str, brand: str = DEFAULT_BRAND) -> User:
     """Create a guest, whose money is play money whatever the casino's currency. The caller decides who may."""
     user = users.new_user(f"guest-{secrets.token_hex(5)}", None)
-    user.is_guest = True
+    user.is_guest, user.brand_id = True, brand
     users.add_player(user, date_of_birth=None, by=by, currency=PLAY_MONEY)
     play_money.grant_starting_balance(user.id)
     return user

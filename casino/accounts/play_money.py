@@ -31,7 +31,7 @@ def grant_starting_balance(player: str) -> None:
 
 def top_up_on_offer(purse: Purse) -> int | None:
     """Return what `top_up` would add, or None if it would be refused."""
-    may = purse.currency == PLAY_MONEY and not (purse.excluded or purse.suspended)
+    may = purse.currency == PLAY_MONEY and not (purse.remote_wallet or purse.excluded or purse.suspended)
     return STARTING_BALANCE - purse.totals.balance if may and purse.totals.balance < TOP_UP_BELOW else None
 
 
@@ -39,8 +39,8 @@ def top_up_on_offer(purse: Purse) -> int | None:
 def top_up(player: str) -> None:
     """Bring a balance that has run out back to the starting one. Money that is held on a table still counts."""
     purse = lock_purses([player], timekeeping.now())[player]
-    if purse.currency != PLAY_MONEY:
-        raise Forbidden("Only play money can be topped up.")
+    if purse.currency != PLAY_MONEY or purse.remote_wallet:
+        raise Forbidden("Only play money in the casino's own wallet can be topped up.")
     purse.check_not_blocked()
     amount = top_up_on_offer(purse)
     if amount is None:

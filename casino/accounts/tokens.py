@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 
-from casino.accounts.models import ApiKey, Token
+from casino.accounts.models import ApiKey, LaunchDetails, Token
 from games import timekeeping
 
 KEY_PREFIX = "key_"
@@ -27,12 +27,12 @@ class Session:
     expires_at: datetime
 
 
-def issue(player: str) -> tuple[str, datetime]:
-    return _issue(player, Token.Kind.BEARER, "player_", timedelta(hours=settings.CASINO_TOKEN_HOURS))
+def issue(player: str, launch: LaunchDetails | None = None) -> tuple[str, datetime]:
+    return _issue(player, Token.Kind.BEARER, "player_", timedelta(hours=settings.CASINO_TOKEN_HOURS), launch)
 
 
-def issue_launch_code(player: str) -> str:
-    return _issue(player, Token.Kind.LAUNCH, "launch_", LAUNCH_CODE_LIFE)[0]
+def issue_launch_code(player: str, launch: LaunchDetails | None = None) -> str:
+    return _issue(player, Token.Kind.LAUNCH, "launch_", LAUNCH_CODE_LIFE, launch)[0]
 
 
 def issue_reset_code(player: str) -> tuple[str, datetime]:
@@ -44,11 +44,18 @@ def unexpired(code: str, kind: Token.Kind) -> QuerySet[Token]:
     return Token.objects.filter(digest=digest_of(code), kind=kind, expires_at__gt=timekeeping.now())
 
 
-def redeem_launch_code(code: str) -> str | None:
-    """Use up a launch code, and return its player. Of parallel callers, only one succeeds."""
+def redeem_launch_code(code: str) -> Token | None:
+    """Use up a launch code, and return its row with its player. Of parallel callers, only one succeeds."""
     unused = unexpired(code, Token.Kind.LAUNCH)
-    player = unused.values_list("player", flat=True).first()
-    return player if unused.delete()[0] else None
+    row = unused.select_related("player").first()
+    return row if unused.delete()[0] else None
+
+
+def launch_of(session: Session) -> LaunchDetails | None:
+    launch: LaunchDetails | None = (
+        Token.objects.filter(digest=session.digest).values_list("launch", flat=True).first()
+    )
+    return launch
 
 
 def find_session(token: str) -> Session | None:
@@ -89,9 +96,16 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def _issue(player: str, kind: str, prefix: str, life: timedelta) -> tuple[str, datetime]:
+def _issue(
+    player: str, kind: str, prefix: str, life: timedelta, launch: LaunchDetails | None = None
+) -> tuple[str, datetime]:
     secret, now = prefix + secrets.token_hex(32), timekeeping.now()
     Token.objects.create(
-        digest=digest_of(secret), player_id=player, kind=kind, created_at=now, expires_at=now + life
+        digest=digest_of(secret),
+        player_id=player,
+        kind=kind,
+        created_at=now,
+        expires_at=now + life,
+        launch=launch,
     )
     return secret, now + life

@@ -9,18 +9,15 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 
-from casino.accounts import passwords, play_money, tokens
+from casino.accounts import brands, passwords, play_money, tokens
 from casino.accounts.actors import Actor
 from casino.accounts.hasher import normal_form
-from casino.accounts.models import PlayerActivity, Role, User, name_key
+from casino.accounts.models import DEFAULT_BRAND, LaunchDetails, PlayerActivity, Role, User, name_key
 from casino.core.currencies import known_or_default
 from casino.core.errors import Forbidden, Invalid, NotFound, Unauthenticated
 from fairness import seeds
 from games import timekeeping
 from wallet import cashier
-
-ADULT_AGE = 18
-EARLIEST_BIRTH = date(1900, 1, 1)
 
 # Matched without combining marks. Some scripts need joiners, or a sign of their own, within a word.
 _USERNAME = re.compile(r"\w[\w.@+\-\u200c\u200d·׳״་・]*")
@@ -52,8 +49,11 @@ def save_new(user: User) -> None:
         with transaction.atomic():
             user.save(force_insert=True)
     except IntegrityError:
-        if user.external_id and User.objects.filter(external_id=user.external_id).exists():
-            raise Invalid("external_id", "Another player has this external id.") from None
+        if (
+            user.external_id
+            and User.objects.filter(brand=user.brand_id, external_id=user.external_id).exists()
+        ):
+            raise Invalid("external_id", "Another player of this brand has this external id.") from None
         raise Invalid("username", "This username is taken.") from None
 
 
@@ -68,18 +68,29 @@ def add_staff(user: User, *, by: Actor, reason: str = "") -> User:
 def add_player(user: User, *, date_of_birth: date | None, by: str, currency: str | None = None) -> None:
     """Save a new player, with an empty account and committed seeds. The currency is by default the casino's."""
     now, currency = timekeeping.now(), known_or_default(currency)
+    brand = brands.brand_for_new_player(user.brand_id)
     if date_of_birth:
-        require_adult(date_of_birth, now.date())
+        brands.require_of_age(brand, date_of_birth)
+    remote_wallet = brand.slug if brand.is_remote and not user.is_guest else None
+    if remote_wallet and not user.external_id:
+        raise Invalid(
+            "external_id", "This brand has its own wallet, which knows a player by their external id."
+        )
     user.date_of_birth = date_of_birth
     save_new(user)
     seeds.create(user.id, now)
-    cashier.open_account(user.id, currency)
+    cashier.open_account(user.id, currency, remote_wallet=remote_wallet)
     PlayerActivity.record(user.id, PlayerActivity.Kind.REGISTERED, by=by, currency=currency)
+
+
+def is_registration_open() -> bool:
+    """Visitors join the default brand. If that has its own wallet, only the operator can open an account."""
+    return bool(settings.CASINO_REGISTRATION) and not brands.find_brand(DEFAULT_BRAND).is_remote
 
 
 def register(*, username: str, password: str, date_of_birth: date) -> tuple[User, str, datetime]:
     """Returns the player, and their first token with its expiry."""
-    if not settings.CASINO_REGISTRATION:
+    if not is_registration_open():
         raise Forbidden("Registration is closed. Accounts are opened by the casino's operator.")
     user = new_user(username, password)
     with transaction.atomic():
@@ -100,10 +111,10 @@ def log_in(*, username: str, password: str) -> tuple[User, str, datetime]:
 
 @transaction.atomic
 def log_in_with_code(code: str) -> tuple[User, str, datetime]:
-    player = tokens.redeem_launch_code(code)
-    if player is None:
+    used = tokens.redeem_launch_code(code)
+    if used is None:
         raise Unauthenticated("This link has been used or has expired. Open the game again.")
-    return start_session(User.objects.get(id=player), "launch_code")
+    return start_session(used.player, "launch_code", used.launch)
 
 
 def find_player(player_id: str) -> User:
@@ -112,29 +123,25 @@ def find_player(player_id: str) -> User:
     raise NotFound("There is no such player.")
 
 
-def match_player(name: str) -> str | None:
+def match_player(name: str, brand: str | None = None) -> str | None:
     """Return the id of the player with this id, username or external id. Every `player` filter goes through here.
 
-    An id wins. A name that is one player's username and another's external id is refused.
+    With `brand`, only its players match. An id wins. A name that fits several players is refused.
     """
     if re.search(r"[\x00\ud800-\udfff]", name):
         raise Invalid("player", "A player is given by id, username or external id.")
     players = User.objects.filter(role=Role.PLAYER).values_list("id", flat=True)
+    if brand:
+        players = players.filter(brand=brands.find_brand(brand))
     known_as = Q(username_key=name_key(name)) | Q(external_id__in=[name, name.strip()])
     found = list(players.filter(id=name.strip())) or sorted(players.filter(known_as))
     if len(found) > 1:
-        raise Invalid("player", f"{name[:80]!r} names two players. Give the id: {' or '.join(found)}.")
+        many, ids = "two" if len(found) == 2 else len(found), " or ".join(found[:5])
+        raise Invalid("player", f"{name[:80]!r} names {many} players. Give the brand too, or the id: {ids}.")
     return found[0] if found else None
 
 
-def start_session(user: User, method: str) -> tuple[User, str, datetime]:
+def start_session(user: User, method: str, launch: LaunchDetails | None = None) -> tuple[User, str, datetime]:
     User.objects.filter(id=user.id).update(last_login=timekeeping.now())
     PlayerActivity.record(user.id, PlayerActivity.Kind.LOGGED_IN, method=method)
-    return user, *tokens.issue(user.id)
-
-
-def require_adult(born: date, today: date) -> None:
-    if born < EARLIEST_BIRTH:
-        raise Invalid("date_of_birth", f"A date of birth is {EARLIEST_BIRTH} or later.")
-    if (born.year + ADULT_AGE, born.month, born.day) > (today.year, today.month, today.day):
-        raise Invalid("date_of_birth", f"Players must be {ADULT_AGE} or over.")
+    return user, *tokens.issue(user.id, launch)

@@ -40,4 +40,4 @@ def next_url(
     query = call.request.GET.copy()
     for name, value in {parameter: str(keys[limit - 1]), **also}.items():
         query[name] = value
-    return call.url(f"{call.request.path}?{query.urlencode()}")
+    return call.url(f"{call.request.path_info}?{query.urlencode()}")

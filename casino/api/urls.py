@@ -7,7 +7,7 @@ from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
-from casino.api import openapi
+from casino.api import openapi, softswiss
 from casino.api.routes import ROUTES, Route
 from casino.api.views import Endpoint, no_such_route
 
@@ -24,6 +24,7 @@ ROUTE_MODULES = (
     "player.fairness",
     "player.protection",
     "operator.players",
+    "operator.brands",
     "operator.money",
     "operator.hands",
     "operator.tables",
@@ -65,6 +66,7 @@ def _endpoints() -> list[URLPattern]:
 
 urlpatterns = [
     *_endpoints(),
+    re_path(r"^v1/softswiss/launcher/(?P<mode>real|demo)\Z", softswiss.Launcher.as_view()),
     path("schema", schema),
     path("docs", docs),
     re_path("", csrf_exempt(no_such_route)),

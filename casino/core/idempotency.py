@@ -55,7 +55,7 @@ def stored_forms(key: str) -> list[str]:
 
 def canonical_request(request: HttpRequest, body: bytes) -> bytes:
     """The request as text, which is the same however its JSON is spaced or ordered."""
-    return _with_sorted_keys([request.method, request.path, json.loads(body)]).encode()
+    return _with_sorted_keys([request.method, request.path_info, json.loads(body)]).encode()
 
 
 def once(

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from casino.accounts import passwords, protection, tokens, users
 from casino.accounts.actors import Actor, Right, check_reason
-from casino.accounts.models import PlayerActivity, User
+from casino.accounts.models import DEFAULT_BRAND, PlayerActivity, User
 from casino.core.errors import Invalid
 from fairness import seeds
 from fairness.models import Reveal
@@ -30,12 +30,13 @@ def create(
     date_of_birth: date,
     external_id: str | None = None,
     currency: str | None = None,
+    brand: str | None = None,
     reason: str = "",
 ) -> User:
     """Create a player without a password, who logs in with a token or a launch URL."""
     actor.require("manage")
     user = users.new_user(username, None)
-    user.external_id = external_id
+    user.external_id, user.brand_id = external_id, brand or DEFAULT_BRAND
     users.add_player(user, date_of_birth=date_of_birth, by="operator", currency=currency)
     actor.record("player_created", f"player:{user.id}", reason=reason, after={"status": "active"})
     return user

@@ -1,5 +1,5 @@
 from casino.accounts.users import match_player
-from casino.api.inputs import PlayerFilter, ReasonRequired
+from casino.api.inputs import Line, PlayerFilter, ReasonRequired
 from casino.api.paging import Page
 from casino.api.player.hands import HandsQuery, ProofJson, ProofQuery, hands_page
 from casino.api.routes import Call, route
@@ -11,13 +11,16 @@ from games import queries, receipts
 
 class AllHandsQuery(HandsQuery):
     player: PlayerFilter | None = None
+    brand: Line | None = None
 
 
 @route("GET", "/operator/hands", "read")
 def list_all_hands(call: Call, query: AllHandsQuery) -> Page[HandDetails]:
     """Hands, newest first."""
-    player = match_player(query.player) if query.player else None
-    return Page(results=[], next=None) if query.player and not player else hands_page(call, query, player)
+    player = match_player(query.player, query.brand) if query.player else None
+    if query.player and not player:
+        return Page(results=[], next=None)
+    return hands_page(call, query, player, brand=query.brand)
 
 
 @route("GET", "/operator/hands/{hand_id}", "read")

@@ -3,6 +3,7 @@ from datetime import datetime
 from typing_extensions import TypedDict
 
 from casino.accounts import credentials
+from casino.accounts.brands import find_brand
 from casino.accounts.models import Role, User, name_key
 from casino.accounts.users import find_player
 from casino.api.inputs import Day, Line, ReasonOptional, ReasonRequired
@@ -24,7 +25,7 @@ from wallet.models import Account
 
 
 class NewPlayer(ReasonOptional):
-    """A new player. `username` is shown at tables; `external_id` is your own unique id, which players never see.
+    """A new player. `username` is shown at tables; `external_id`, your own id within the `brand`, never is.
 
     The `currency` is theirs for good, and is by default the casino's.
     """
@@ -32,6 +33,7 @@ class NewPlayer(ReasonOptional):
     username: Line
     date_of_birth: Day
     external_id: Line | None = None
+    brand: Line | None = None
     currency: CurrencyCode | None = None
 
 
@@ -48,6 +50,7 @@ class OperatorExclusion(ExclusionRequest, ReasonOptional):
 
 
 class PlayersQuery(CursorQuery):
+    brand: Line | None = None
     external_id: Line | None = None
     username: Line | None = None
 
@@ -84,6 +87,7 @@ def list_players(call: Call, query: PlayersQuery) -> Page[PlayerDetails]:
     rows = User.objects.filter(role=Role.PLAYER).order_by("-id")
     filters = {
         "id__lt": query.cursor,
+        "brand": query.brand and find_brand(query.brand),
         "external_id": query.external_id,
         "username_key": query.username and name_key(query.username),
     }

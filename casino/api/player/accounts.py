@@ -6,11 +6,13 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from casino.accounts import guests, passwords, play_money, protection, throttling, tokens, users
-from casino.accounts.models import PlayerActivity, User
+from casino.accounts.brands import find_brand
+from casino.accounts.models import DEFAULT_BRAND, LaunchDetails, PlayerActivity, User
 from casino.api.inputs import Day, Line
 from casino.api.routes import Call, route
 from casino.core.errors import InvalidFields
 from casino.serializers.accounts import Player, purse_of, serialize_player
+from casino.serializers.brands import help_url_of
 from games import live, timekeeping
 from games.engine.documents import Document
 from wallet.purse import totals_before
@@ -59,7 +61,7 @@ class SeatLocation(TypedDict):
 class Me(Player):
     """The logged-in player. Their fields are also under `player`, as in the answer to a login.
 
-    `top_up` is what a top-up would add, or null if none is on offer.
+    `top_up` is what a top-up would add, or null if none is on offer. `launch` is null unless this token came from one.
     """
 
     player: Player
@@ -70,6 +72,7 @@ class Me(Player):
     has_password: bool
     reality_check_minutes: int
     top_up: int | None
+    launch: LaunchDetails | None
 
 
 class CasinoInfo(TypedDict):
@@ -88,13 +91,14 @@ class CasinoInfo(TypedDict):
 @route("GET", "/casino", "anonymous")
 def get_casino(call: Call) -> CasinoInfo:
     """What a client needs before anyone logs in."""
+    brand = find_brand(DEFAULT_BRAND)
     return CasinoInfo(
         currency=settings.CASINO_CURRENCY,
         play_money=settings.CASINO_PLAY_MONEY,
-        registration=settings.CASINO_REGISTRATION,
+        registration=users.is_registration_open(),
         guests=guests.are_admitted(),
-        minimum_age=users.ADULT_AGE,
-        help_url=settings.CASINO_HELP_URL,
+        minimum_age=brand.minimum_age,
+        help_url=help_url_of(brand),
         reality_check_minutes=settings.CASINO_REALITY_CHECK_MINUTES,
         server_time=timekeeping.now(),
     )
@@ -148,11 +152,12 @@ def get_me(call: Call) -> Me:
             net=at_start.lost - purse.totals.lost,
         ),
         seated_at=SeatLocation(table=seating.table, seat=seating.seat) if seating else None,
-        help_url=settings.CASINO_HELP_URL,
+        help_url=help_url_of(user.brand),
         guest=user.is_guest,
         has_password=user.has_usable_password(),
         reality_check_minutes=protection.reality_check_minutes(user),
         top_up=play_money.top_up_on_offer(purse),
+        launch=tokens.launch_of(call.session),
     )
 
 

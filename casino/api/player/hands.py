@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from casino.accounts.brands import find_brand, players_of
 from casino.api.inputs import Id, Line, Moment, Query, QueryNumber
 from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
@@ -111,13 +112,18 @@ def get_proof(call: Call, hand_id: str, query: ProofQuery) -> ProofJson:
 
 
 def hands_page(
-    call: Call, query: HandsQuery, player: str | None, matching: HistoryFilter | None = None
+    call: Call,
+    query: HandsQuery,
+    player: str | None,
+    matching: HistoryFilter | None = None,
+    brand: str | None = None,
 ) -> Page[HandDetails]:
     ids = queries.hand_ids(
         player=player,
         table=query.table,
         status=query.status,
         matching=matching,
+        among=players_of(find_brand(brand).slug) if brand else None,
         before=query.cursor,
         count=query.limit + 1,
     )

@@ -1,20 +1,21 @@
 """Opening a player's account, letting them in or out, and revealing their seed."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.http import HttpRequest
-from django.utils import timezone
 
-from casino.accounts import credentials, users
-from casino.accounts.models import User
+from casino.accounts import brands, credentials
+from casino.accounts.models import DEFAULT_BRAND, Brand
 from casino.accounts.tokens import LAUNCH_CODE_LIFE
 from casino.backoffice.display import local_time, url
 from casino.backoffice.forms import ActionForm, Outcome, SecretForm, reason_field, username_field, validator
 from casino.backoffice.pages.protection import blocks_on
 from casino.backoffice.pages.seeds import reveal_outcome
 from casino.operations import players
+from games import timekeeping
 
 
 def _site_of(request: HttpRequest) -> str:
@@ -25,22 +26,33 @@ class AddPlayer(ActionForm):
     slug, label = "add", "Add a player"
     explanation = "The player has no password and no money yet. They come in by a login link."
 
+    brand = forms.ChoiceField(
+        initial=DEFAULT_BRAND, choices=lambda: Brand.objects.order_by("name").values_list("slug", "name")
+    )
     username = username_field()
     date_of_birth = forms.DateField(
         input_formats=["%Y-%m-%d"],
         widget=forms.TextInput({"type": "date"}),
-        help_text="18 or over.",
-        validators=[validator(lambda born: users.require_adult(born, timezone.now().date()))],
+        help_text="They must have reached the brand's minimum age.",
     )
     external_id = forms.CharField(
         max_length=255, required=False, empty_value=None, help_text="Their id in your own system."
     )
     reason = reason_field(required=False)
 
+    def clean_date_of_birth(self) -> Any:
+        born = self.cleaned_data["date_of_birth"]
+        if slug := self.cleaned_data.get("brand"):
+            validator(partial(brands.require_of_age, brands.find_brand(slug)))(born)
+        return born
+
     def clean_external_id(self) -> Any:
         external_id = self.cleaned_data["external_id"]
-        if external_id and User.objects.filter(external_id=external_id).exists():
-            raise forms.ValidationError("Another player has this external id.")
+        if (
+            external_id
+            and brands.players_of(self.cleaned_data.get("brand", "")).filter(external_id=external_id).exists()
+        ):
+            raise forms.ValidationError("Another player of this brand has this external id.")
         return external_id
 
     def save(self) -> Outcome:
@@ -96,7 +108,7 @@ class LockOutForm(ActionForm):
 
     @classmethod
     def why_unavailable(cls, instance: Any) -> str | None:
-        is_locked = instance.locked_until and instance.locked_until > timezone.now()
+        is_locked = instance.locked_until and instance.locked_until > timekeeping.now()
         return None if is_locked else "This account is not locked out."
 
 

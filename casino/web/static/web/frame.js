@@ -1,11 +1,14 @@
 // What surrounds every screen: the masthead, the banners and the footer.
 
+import { brand, hasOwnName } from "./embed/brand.js";
+import { siteButton } from "./embed/host.js";
 import { connection } from "./lib/api.js";
 import { byId, h, patch } from "./lib/dom.js";
 import { duration, when } from "./lib/format.js";
 import { language } from "./lib/language.js";
 import { money } from "./lib/money.js";
-import { siteUrl } from "./lib/urls.js";
+import { isLaunched } from "./lib/storage.js";
+import { pageLink } from "./lib/urls.js";
 import { languagePicker, netAmount } from "./lib/widgets.js";
 import { logOut } from "./logout.js";
 import { secondsPlayed, session } from "./session.js";
@@ -28,13 +31,17 @@ function navigation() {
       link("#/limits", t("nav.limits")),
       link("#/account", t("nav.account")),
     ],
-    !session.me && [link("#/", t("nav.enter")), link("#/tables", t("nav.games"))],
-    link(siteUrl("fair"), t(session.me ? "nav.fairness" : "nav.provablyFair")),
+    !session.me && !isLaunched && [link("#/", t("nav.enter")), link("#/tables", t("nav.games"))],
+    h("a", pageLink("fair"), t(session.me ? "nav.fairness" : "nav.provablyFair")),
   );
 }
 
 function helpLink(selector = "a") {
-  return h(selector, { href: session.casino.help_url, target: "_blank", rel: "noopener noreferrer" }, t("help"));
+  return h(
+    selector,
+    { href: brand.help_url ?? session.casino.help_url, target: "_blank", rel: "noopener noreferrer" },
+    t("help"),
+  );
 }
 
 /** The time played and the net result, which must always be in view. */
@@ -48,7 +55,7 @@ function meter(/** @type {Me} */ me) {
 }
 
 function purse(/** @type {Me} */ me, /** @type {Wallet} */ wallet) {
-  const owner = me.top_up && !wallet.held ? h("a", { href: "#/account" }, t("topUp")) : h("bdi", me.username);
+  const owner = me.top_up && !wallet.held ? h("a", { href: "#/account" }, t("topUp")) : h("bdi", me.display_name);
   return h(
     "div.purse",
     h("span.available", h("b", { id: "available" }, money(wallet.available)), " ", wallet.currency),
@@ -56,22 +63,34 @@ function purse(/** @type {Me} */ me, /** @type {Wallet} */ wallet) {
   );
 }
 
+export const siteName = () => (hasOwnName ? brand.name : t("brand"));
+
+function brandLink() {
+  const { logo } = brand.theme;
+  const mark = logo ? h("img", { src: logo, alt: siteName() }) : h("span", siteName());
+  return h("a.brand", { href: "#/", class: logo && "with-logo" }, mark);
+}
+
 /** On a narrow screen the menu is a popover. On a wide one the style sheet lays it out in the masthead. */
 function masthead() {
   const { me, wallet } = session;
   return [
     h("button.quiet.menu-toggle", { type: "button", popovertarget: "menu", "aria-label": t("menu") }),
-    h("a.brand", { href: "#/" }, h("span", t("brand"))),
+    brandLink(),
     h(
       "div.menu",
       { id: "menu", popover: "auto" },
       navigation(),
       helpLink("a.menu-help"),
       languagePicker(),
-      me && h("button.quiet", { type: "button", onclick: logOut }, t("logOut")),
+      me &&
+        (isLaunched
+          ? siteButton("exit", ".quiet")
+          : h("button.quiet", { type: "button", onclick: logOut }, t("logOut"))),
     ),
     me && meter(me),
     me && wallet && purse(me, wallet),
+    me && !me.guest && siteButton("cashier", ".cashier"),
   ];
 }
 
@@ -85,7 +104,8 @@ function banners() {
 }
 
 function footer() {
-  const { minimum_age: age, play_money: playMoney, currency } = session.casino;
+  const age = brand.minimum_age;
+  const { play_money: playMoney, currency } = session.casino;
   const notices = [t("adultsOnly"), playMoney && t("playMoney", { currency }), t("addictive")];
   return [h("span.age", `${age}+`), h("p", notices.filter(Boolean).join(" "), " ", helpLink())];
 }

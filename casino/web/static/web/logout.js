@@ -1,9 +1,11 @@
 // Logging out, with a warning if money is still on a table, and with the truth if the server was not reached.
 
+import { goToSite } from "./embed/host.js";
 import { api, Problem } from "./lib/api.js";
 import { ask } from "./lib/dialog.js";
 import { h } from "./lib/dom.js";
 import { money } from "./lib/money.js";
+import { isLaunched } from "./lib/storage.js";
 import { forgetSession } from "./session.js";
 import { t } from "./text/frame.js";
 
@@ -30,4 +32,5 @@ export async function logOut() {
     if (error.code !== "unauthenticated" && !(await confirmForgetting())) return;
   }
   forgetSession();
+  if (isLaunched) goToSite("exit");
 }

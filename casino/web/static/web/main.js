@@ -1,9 +1,13 @@
 // Starts the client, and shows the screen that the address names.
 
-import { drawFrame } from "./frame.js";
+import { applyTheme } from "./embed/brand.js";
+import { attendToSite, reportError, reportReady } from "./embed/host.js";
+import { arriveByLaunch, closedScreen, codeInFragment } from "./embed/launch.js";
+import { drawFrame, siteName } from "./frame.js";
 import { api, connection, Problem } from "./lib/api.js";
 import { byId, h, patch } from "./lib/dom.js";
 import { chooseLanguage, languageEvents } from "./lib/language.js";
+import { isLaunched } from "./lib/storage.js";
 import { alertLine } from "./lib/widgets.js";
 import { startRealityChecks } from "./reality.js";
 import { accountScreen } from "./screens/account.js";
@@ -18,6 +22,7 @@ import { tableScreen } from "./screens/table.js";
 import { welcomeScreen } from "./screens/welcome.js";
 import { enter, forgetSession, refreshSession, session, sessionEvents } from "./session.js";
 import { t } from "./text/frame.js";
+import { t as launchText } from "./text/launch.js";
 
 /** @type {Map<string, (visit: Visit) => unknown>} */
 const SCREENS = new Map([
@@ -48,12 +53,14 @@ function isOpenToVisitors(/** @type {string} */ name) {
 }
 
 async function route() {
+  // A new launch URL differs from the last only in its fragment, so the browser has not loaded it afresh.
+  if (codeInFragment()) return location.reload();
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   const show = (title, ...content) => {
     if (signal.aborted) return;
-    document.title = `${title} · ${t("brand")}`;
+    document.title = `${title} · ${siteName()}`;
     patch(root, content);
   };
   const [path, query] = location.hash.split("?");
@@ -66,6 +73,7 @@ async function route() {
   root.focus({ preventScroll: true });
   scrollTo(0, 0);
   try {
+    if (!session.me && isLaunched) return closedScreen({ show, greeting });
     if (!session.me && !isOpenToVisitors(name)) return welcomeScreen({ show, greeting });
     greeting = null;
     await (SCREENS.get(name) ?? lobbyScreen)({
@@ -76,6 +84,7 @@ async function route() {
     });
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
+    if (session.me) reportError(error);
     show(t("sorry"), h("h1", t("sorry")), alertLine(error.message), h("a.button", { href: "#/" }, t("backToLobby")));
   }
 }
@@ -83,9 +92,10 @@ async function route() {
 async function arrive() {
   const query = new URLSearchParams(location.search);
   if (query.has("lang")) chooseLanguage(query.get("lang") ?? "");
-  const code = query.get("code");
+  const code = query.get("code") ?? codeInFragment();
   if (code === null) return refreshSession();
-  history.replaceState(null, "", location.pathname + location.hash);
+  if (isLaunched) return arriveByLaunch(code);
+  history.replaceState(null, "", location.pathname + (query.has("code") ? location.hash : ""));
   // A link that fails must not leave its holder in the account of whoever played here last.
   forgetSession();
   await enter("/login", { code }, { unauthenticated: t("linkUsed") });
@@ -94,18 +104,22 @@ async function arrive() {
 // Reads in the background have nobody to report to. The next thing that the player does meets the same refusal.
 addEventListener("unhandledrejection", (event) => event.reason instanceof Problem && event.preventDefault());
 connection.addEventListener("unauthenticated", () => {
-  greeting = t("sessionEnded");
+  greeting = isLaunched ? launchText("openAgain") : t("sessionEnded");
+  if (session.me) reportError({ code: "unauthenticated", message: greeting });
   forgetSession();
 });
 
+applyTheme();
 session.casino = await api.get("/casino", { token: null });
 await arrive().catch((problem) => (greeting ??= problem.message));
+attendToSite();
+if (!session.me) reportError({ code: "unauthenticated", message: greeting ?? launchText("openAgain") });
 sessionEvents.addEventListener("change", () => (session.me?.id === shownTo ? drawFrame() : route()));
 addEventListener("hashchange", route);
 languageEvents.addEventListener("change", route);
 // Tabs share one token, so a tab must not go on showing one player while it bets as another.
-addEventListener("storage", ({ key }) => key === "casino.token" && location.reload());
+addEventListener("storage", ({ key }) => key === "casino.token" && !isLaunched && location.reload());
 // Screens are drawn after the browser would restore the scroll, so lists do it themselves.
 history.scrollRestoration = "manual";
-route();
+route().then(reportReady);
 startRealityChecks();

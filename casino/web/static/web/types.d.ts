@@ -200,9 +200,23 @@ interface Casino {
   reality_check_minutes: number;
 }
 
+interface Brand {
+  slug: string;
+  name: string;
+  frame_origins: string[];
+  theme: { background?: string; surface?: string; text?: string; accent?: string; felt?: string; logo?: string };
+  lobby_url: string | null;
+  cashier_url: string | null;
+  help_url: string | null;
+  minimum_age: number;
+}
+
 interface Me {
   id: string;
   username: string;
+  display_name: string;
+  brand: string;
+  launch: { table: string | null; locale: string | null; lobby_url: string | null; cashier_url: string | null } | null;
   status: "active" | "suspended";
   excluded_until: string | null;
   session: { started_at: string; expires_at: string; net: number };

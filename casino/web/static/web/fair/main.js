@@ -3,6 +3,7 @@
 import { api } from "../lib/api.js";
 import { h, patch, withValues } from "../lib/dom.js";
 import { language, languageEvents } from "../lib/language.js";
+import { replaceEntry } from "../lib/storage.js";
 import { panel, Requests, refuse } from "../lib/widgets.js";
 import { t } from "../text/fair.js";
 import { t as formText } from "../text/proof-form.js";
@@ -63,7 +64,7 @@ async function checkPicked() {
 }
 
 function checkPasted() {
-  if (location.hash) history.replaceState(null, "", location.pathname);
+  if (location.hash) replaceEntry(null, location.pathname + location.search);
   return check(read(box("proof").value));
 }
 
@@ -82,7 +83,7 @@ async function reveal() {
   account = await readAccount();
   const proof = reports[shown]?.proof;
   if (proof?.server_seed === null && account.hands.some((hand) => hand.id === proof.hand)) {
-    history.replaceState(null, "", `#${proof.hand}`);
+    replaceEntry(null, `#${proof.hand}`);
   }
   await checkWith(checkPicked);
 }

@@ -1,7 +1,7 @@
 // The parts of the page that depend on nothing but the language.
 
 import { h } from "../lib/dom.js";
-import { siteUrl } from "../lib/urls.js";
+import { pageLink, siteUrl } from "../lib/urls.js";
 import { languagePicker } from "../lib/widgets.js";
 import { t } from "../text/fair.js";
 import { isServed } from "./casino.js";
@@ -9,7 +9,7 @@ import { isServed } from "./casino.js";
 /** A saved copy has no links, since they would lead nowhere. */
 export function navigation() {
   return [
-    isServed && h("a", { href: siteUrl("./") }, t("tables")),
+    isServed && h("a", pageLink("./"), t("tables")),
     isServed && h("a", { href: siteUrl("fair"), download: "provably-fair.html" }, t("save_page")),
     languagePicker(),
   ];

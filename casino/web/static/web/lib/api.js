@@ -11,7 +11,7 @@ const TRIES_AFTER_SERVER_ERROR = 3;
 /** Options for a call that makes the server calculate, which takes long the first time. */
 export const PATIENTLY = { retry: false, timeout: 180_000 };
 
-/** Sends `lost`, `restored` and `unauthenticated`. */
+/** Sends `lost`, `restored`, `unauthenticated`, and `refused` with the Problem of a command as its detail. */
 export const connection = new EventTarget();
 
 /** A refusal. Its `message` is for the player, and `values` is the API's whole problem document. */
@@ -68,7 +68,10 @@ async function call(method, path, body, options = {}) {
       if (tries > 1) connection.dispatchEvent(new Event("restored"));
       if (answer.status === 401 && token) connection.dispatchEvent(new Event("unauthenticated"));
       if (answer.status >= 200 && answer.status < 300) return answer.body;
-      throw new Problem(answer.body, wording[answer.body.code]);
+      const problem = new Problem(answer.body, wording[answer.body.code]);
+      if (method !== "GET" && answer.status !== 401)
+        connection.dispatchEvent(new CustomEvent("refused", { detail: problem }));
+      throw problem;
     }
     if (tries === 1) connection.dispatchEvent(new Event("lost"));
     await new Promise((resume) => setTimeout(resume, answer.wait || Math.min(250 * 2 ** tries, LONGEST_PAUSE_MS)));

@@ -10,7 +10,8 @@ export const LANGUAGES = { en: "English", es: "Español", de: "Deutsch" };
 /** Sends `change`. */
 export const languageEvents = new EventTarget();
 
-const browserTags = () => globalThis.navigator?.languages ?? [];
+/** The locale that the operator launched with, if any, and then the browser's. @returns {string[]} */
+const browserTags = () => [recall("locale"), ...(globalThis.navigator?.languages ?? [])].filter(Boolean);
 const languageOf = (/** @type {string} */ tag) => tag.split("-")[0].toLowerCase();
 
 /** @returns {Language} */

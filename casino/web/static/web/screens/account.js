@@ -4,6 +4,7 @@ import { api } from "../lib/api.js";
 import { h, withValues } from "../lib/dom.js";
 import { when } from "../lib/format.js";
 import { NewPassword, repeatField, sendNewPassword } from "../lib/passwords.js";
+import { isLaunched } from "../lib/storage.js";
 import { field, panel, Requests } from "../lib/widgets.js";
 import { logOut } from "../logout.js";
 import { refreshSession, session } from "../session.js";
@@ -14,7 +15,7 @@ function guestPanel(/** @type {Me} */ me) {
   return panel(
     t("guest.title"),
     h("p", t("guest.about", { time: when(me.session.expires_at) })),
-    session.casino.registration && h("button", { type: "button", onclick: logOut }, t("guest.register")),
+    session.casino.registration && !isLaunched && h("button", { type: "button", onclick: logOut }, t("guest.register")),
   );
 }
 
@@ -64,9 +65,9 @@ export async function accountScreen({ show }) {
       h(
         "div.narrow",
         h("h1", t("title")),
-        h("p.muted", t.parts("playingAs", { name: h("bdi", me.username) })),
+        h("p.muted", t.parts("playingAs", { name: h("bdi", me.display_name) })),
         topUp(),
-        me.guest ? guestPanel(me) : passwordPanel(me),
+        me.guest ? guestPanel(me) : !isLaunched && passwordPanel(me),
       ),
     );
   }

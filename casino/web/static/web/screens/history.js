@@ -4,6 +4,7 @@ import { everyPage } from "../lib/api.js";
 import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { when } from "../lib/format.js";
+import { replaceEntry } from "../lib/storage.js";
 import { field, netAmount } from "../lib/widgets.js";
 import { voidReason } from "../table/reasons.js";
 import { ownNet, ownSeat } from "../table/rules.js";
@@ -95,7 +96,7 @@ export async function historyScreen(visit) {
   function above(restart) {
     return filterForm(filters, rulesets, (chosen) => {
       filters = chosen;
-      history.replaceState(null, "", ["#/history", queryOf(filters)].filter(Boolean).join("?"));
+      replaceEntry(null, ["#/history", queryOf(filters)].filter(Boolean).join("?"));
       restart();
     });
   }

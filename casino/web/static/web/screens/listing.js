@@ -2,6 +2,7 @@
 
 import { api, nextPath } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { replaceEntry } from "../lib/storage.js";
 import { grid, Requests } from "../lib/widgets.js";
 import { t } from "../text/frame.js";
 
@@ -45,7 +46,7 @@ export async function listingScreen({ show, signal }, { title, path, pageSize, c
   function keepPlace(/** @type {Element | null} */ link) {
     if (signal.aborted) return;
     const focused = listedLinks().indexOf(/** @type {HTMLElement} */ (link));
-    history.replaceState({ place: { count: shown.items.length, top: scrollY, focused } }, "");
+    replaceEntry({ place: { count: shown.items.length, top: scrollY, focused } });
   }
 
   async function showOlder() {

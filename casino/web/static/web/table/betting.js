@@ -2,8 +2,10 @@
 
 import { h } from "../lib/dom.js";
 import { money, shortMoney } from "../lib/money.js";
+import { isLaunched, recall } from "../lib/storage.js";
 import { session } from "../session.js";
 import { t } from "../text/betting.js";
+import { t as launchText } from "../text/launch.js";
 import { topPayout } from "./rules.js";
 
 /** @import { Requests } from "../lib/widgets.js" */
@@ -16,7 +18,8 @@ export const hint = (/** @type {unknown} */ content, { warning = false } = {}) =
 /** Why this player may not bet, if so. The banner above says until when. */
 export function reasonNotToBet() {
   if (session.me?.excluded_until) return t("blocked.excluded");
-  return session.me?.status === "suspended" ? t("blocked.suspended") : null;
+  if (session.me?.status === "suspended") return t("blocked.suspended");
+  return isLaunched && recall("paused") ? launchText("paused") : null;
 }
 
 /**

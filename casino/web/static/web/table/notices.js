@@ -53,14 +53,15 @@ export function warnings(/** @type {LiveTable} */ table) {
  * The keys of the messages that a run of events has for one player.
  *
  * @param {{ type: string, data: any }[]} events
- * @param {string} username
+ * @param {string} name
+ * @param {number} [place] The player's seat, since two players may have one display name.
  */
-function newsIn(events, username) {
+function newsIn(events, name, place) {
   let [bet, seat] = ["", ""];
   for (const { type, data } of events) {
     // A cancelled window gives its reason just after it has handed the bets back.
     if (type === "window_cancelled" && bet === "bet.window_cancelled") bet = `bet.${data.reason}`;
-    if (data.player !== username) continue;
+    if (data.player !== name || (type !== "player_sat" && data.seat !== (place ?? data.seat))) continue;
     if (type === "bet_placed") bet = "";
     if (type === "bet_withdrawn") bet = `bet.${data.reason}`;
     if (type === "player_sat") seat = "";
@@ -76,7 +77,7 @@ function newsIn(events, username) {
 export class TableNews {
   /** @type {string[]} */
   #keys = [];
-  /** @type {{ version: number, hasBet: boolean } | null} Null while the player has no seat. */
+  /** @type {{ version: number, hasBet: boolean, seat?: number } | null} Null while the player has no seat. */
   #seen;
   #storageName;
 
@@ -85,7 +86,7 @@ export class TableNews {
    * @param {string} slug
    */
   constructor(me, slug) {
-    this.username = me?.username ?? "";
+    this.name = me?.display_name ?? "";
     this.#storageName = `seen.${me?.id}.${slug}`;
     this.#seen = recall(this.#storageName);
   }
@@ -97,11 +98,12 @@ export class TableNews {
   /** Call it with every answer about the table, in order. Resolves once `notices` is up to date. */
   async update(/** @type {LiveTable} */ table) {
     const [before, seat] = [this.#seen, mySeat(table)];
-    this.#seen = seat ? { version: table.version, hasBet: Boolean(seat.bets) && table.phase !== "playing" } : null;
+    const hasBet = Boolean(seat?.bets) && table.phase !== "playing";
+    this.#seen = seat ? { version: table.version, hasBet, seat: seat.seat } : null;
     remember(this.#storageName, this.#seen);
     if (seat?.bets || (seat && !before)) this.#keys = [];
     else if (before && (before.hasBet || !seat)) {
-      const keys = newsIn(await this.#eventsAfter(table.slug, before.version), this.username);
+      const keys = newsIn(await this.#eventsAfter(table.slug, before.version), this.name, before.seat);
       if (!this.#seen?.hasBet) this.#keys = keys;
     }
   }

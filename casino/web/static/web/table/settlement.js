@@ -4,7 +4,7 @@ import { cardRow } from "../lib/cards.js";
 import { h } from "../lib/dom.js";
 import { money } from "../lib/money.js";
 import { categoryName, labelText, outcomeName } from "../lib/terms.js";
-import { siteUrl } from "../lib/urls.js";
+import { pageLink } from "../lib/urls.js";
 import { facts, grid, netAmount, panel } from "../lib/widgets.js";
 import { t } from "../text/settlement.js";
 import { betReason, showdownReason, voidReason } from "./reasons.js";
@@ -55,7 +55,7 @@ export function settlementPanel(rules, hand, { title = "title", withReplay = tru
   const links = h(
     "p.links",
     withReplay && h("a", { href: `#/hand/${hand.id}` }, t("replay")),
-    h("a", { href: siteUrl(`fair#${hand.id}`) }, t("check")),
+    h("a", pageLink("fair", `#${hand.id}`), t("check")),
   );
   if (!hand.dealer_result) return panel(t(title), h("p", voidReason(hand)), links);
   const { bank } = hand;

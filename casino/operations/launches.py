@@ -55,6 +55,7 @@ def launch(
     lobby_url: str | None = None,
     cashier_url: str | None = None,
     session_id: str | None = None,
+    reason: str = "",
 ) -> Launched:
     """Find or create the player, and issue a launch code. A demo makes a new guest, with play money."""
     actor.require("manage")
@@ -85,7 +86,8 @@ def launch(
         player.save(update_fields=["display_name"])
         names.forget(player.id)
     # The operator's own values stay out of the record: they may be personal, and a record is never erased.
-    actor.record("player_launched", f"player:{player.id}", after={"brand": site.slug, "table": table})
+    after = {"brand": site.slug, "table": table}
+    actor.record("player_launched", f"player:{player.id}", reason=reason, after=after)
     code = tokens.issue_launch_code(player.id, details)
     return Launched(player, f"/?brand={site.slug}#code={code}", details["session_id"])
 

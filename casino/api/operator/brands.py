@@ -65,7 +65,7 @@ class NewBrand(BrandChanges):
     name: Name
 
 
-class NewLaunch(Document):
+class NewLaunch(ReasonOptional):
     """A player's visit. It needs `external_id` and `currency`, unless it is a `demo`, which is for play money.
 
     `session_id` is sent to your wallet with each call. The two links replace the brand's for this visit.

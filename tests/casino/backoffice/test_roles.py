@@ -231,6 +231,8 @@ BODIES = {
     "/players/{player_id}/adjustments": {"amount": 500},
     "/players/{player_id}/limits": {"wager": {"week": 50_000}},
     "/players/{player_id}/exclusion": {"days": 1},
+    "/brands": {"slug": "acme", "name": "Acme"},
+    "/launches": {"brand": "default", "external_id": "42", "currency": "FUN"},
     "/tables": _TABLE,
     "/tables/{slug}": {"name": "Renamed"},
     "/rulesets": {"slug": "leaner", "based_on": "ultimate"},
@@ -250,6 +252,7 @@ def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino
     ):
         name, is_read = route.path.removeprefix("/operator"), route.method == "GET"
         slug = watch.damage_a_table() if name.endswith("/clear") else "slow"
+        slug = "default" if name.startswith("/brands") else slug
         for hand in floor.hands if is_read and "{hand_id}" in name else floor.hands[:1]:
             path = route.path.format(hand_id=hand, slug=slug, **names)
             body = None if is_read else BODIES.get(name, {}) | {"reason": "a test"}

@@ -8,7 +8,6 @@ from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import SESSION_KEY, update_session_auth_hash
 from django.contrib.auth.password_validation import password_validators_help_text_html
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.safestring import mark_safe
 from qrcode.image.svg import SvgPathFillImage
 
@@ -18,6 +17,7 @@ from casino.backoffice import totp
 from casino.backoffice.forms import ActionForm, Outcome, staff_of
 from casino.core.errors import Invalid, RateLimited
 from casino.operations import access
+from games import timekeeping
 
 # The id of the authenticator whose code this session has shown.
 VERIFIED = "authenticator"
@@ -67,7 +67,7 @@ class LoginForm(AdminAuthenticationForm):
             passwords.count_failure(user)
             raise forms.ValidationError("The code is wrong, or has been used. Wait for the next one.")
         # Codes that were guessed side by side may have locked the account meanwhile.
-        if User.objects.filter(id=user.id, locked_until__gt=timezone.now()).exists():
+        if User.objects.filter(id=user.id, locked_until__gt=timekeeping.now()).exists():
             raise forms.ValidationError("Too many failed logins. Try again later.")
         passwords.forget_failures(user)
         assert self.request is not None

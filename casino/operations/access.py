@@ -4,12 +4,12 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.utils import timezone
 
 from casino.accounts import credentials, passwords, tokens, users
 from casino.accounts.actors import RIGHTS, Actor, check_reason
 from casino.accounts.models import ApiKey, Authenticator, Role, User
 from casino.core.errors import Forbidden, Invalid, NotFound
+from games import timekeeping
 
 
 def create_staff(actor: Actor, *, username: str, password: str | None, role: str, reason: str = "") -> User:
@@ -78,7 +78,7 @@ def end_lock_out(actor: Actor, staff_id: str, *, reason: str) -> None:
 
 
 def delete_expired_sessions() -> None:
-    Session.objects.filter(expire_date__lte=timezone.now()).delete()
+    Session.objects.filter(expire_date__lte=timekeeping.now()).delete()
 
 
 @transaction.atomic
@@ -98,7 +98,7 @@ def create_key(actor: Actor, *, name: str, role: str, reason: str = "") -> str:
 def revoke_key(actor: Actor, key_id: str, *, reason: str) -> None:
     actor.require("manage")
     check_reason(reason)
-    if not ApiKey.objects.filter(id=key_id, revoked_at=None).update(revoked_at=timezone.now()):
+    if not ApiKey.objects.filter(id=key_id, revoked_at=None).update(revoked_at=timekeeping.now()):
         raise NotFound("There is no such key, or it is already revoked.")
     actor.record(
         "key_revoked", f"key:{key_id}", reason=reason, before={"revoked": False}, after={"revoked": True}

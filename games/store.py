@@ -8,7 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db import connection, models
+from django.db import connection, models, transaction
+from django.dispatch import Signal
 
 from games import damage, projections
 from games.damage import OutOfOrder
@@ -20,6 +21,9 @@ from games.models import Event, HandSummary, Participation, Seating, StreamHead,
 
 # Besides the checkpoint of each round, so that sitting down and leaving cannot make replay long.
 CHECKPOINT_EVERY = 100
+
+# Sent with the `stream_id` of a live table, once its new events are committed.
+table_changed = Signal()
 
 State = Hand | Table
 _Row = tuple[Any, ...]
@@ -103,6 +107,7 @@ class Stream:
         self._save_hands()
         if isinstance(self.state, Table):
             self._save_table(self.state)
+            transaction.on_commit(lambda: table_changed.send_robust(None, stream_id=self.id))
         self._saved, self.changed_hands = self.state, {}
 
     def _save_hands(self) -> None:

@@ -34,7 +34,7 @@ def serialize_events(
             type=event.type,
             hand=event.hand,
             at=event.at,
-            data={} if event.type == WITHOUT_DATA else json.loads(event.data),
+            data={} if event.type == WITHOUT_DATA else _data_of(event),
         )
         for event in events
     ]
@@ -45,6 +45,15 @@ def serialize_events(
             mention["reason"] = "withdrawn"
         mention["player"] = names[mention["player"]]
     return results
+
+
+def _data_of(event: Event) -> dict[str, Any]:
+    """A damaged event has no data, so that it stops no reader of its own table or of another."""
+    try:
+        data = json.loads(event.data)
+    except ValueError:
+        return {}
+    return data if isinstance(data, dict) else {}
 
 
 def _mentions_of_players(value: object) -> Iterator[dict[str, Any]]:

@@ -6,8 +6,10 @@ import threading
 import httpx
 import pytest
 
+from casino.serializers import sse
 from casino.server import gateway
 from casino.server.pools import RequestClass
+from games.models import Event
 from tests.support.rounds import seated
 from tests.support.streams import events_in
 
@@ -27,6 +29,16 @@ def test_under_wsgi_a_stream_sends_what_is_waiting_and_ends(casino):
 @pytest.mark.parametrize("value", ["-1", "1.5", "x", "9" * 19])
 def test_a_bad_last_event_id_is_refused(casino, value):
     assert casino.public.refused("GET", EVENTS, headers=STREAM | {"Last-Event-ID": value}) == (400, "invalid")
+
+
+@pytest.mark.parametrize("damage", ["{", "[]", '{"player": "nobody"}'])
+def test_a_damaged_event_stops_no_stream(casino, damage):
+    seated(casino, "main-floor", 2)
+    events = list(Event.objects.filter(stream="table:main-floor").order_by("number"))
+    events[1].data = damage
+    sent = list(events_in(b"".join(sse.frames(events)).splitlines()))
+    assert [event["number"] for event in sent] == [1, 2, 3]
+    assert sent[2]["data"]["player"]
 
 
 def test_a_table_that_does_not_exist_has_no_stream(casino):

@@ -1,6 +1,7 @@
 """`celery -A casino worker` and `celery -A casino beat` run the periodic jobs. No request sends a task."""
 
 import fcntl
+import gc
 import os
 import shutil
 import tempfile
@@ -89,12 +90,14 @@ def _register(job: Job) -> None:
 
 
 def _prepare_worker(**_: Any) -> None:
+    from casino.core.db import schema
     from casino.operations import setup
 
     try:
         # A database that is away or not set up yet is no reason to stop: the jobs wait for it.
         with suppress(DatabaseError):
-            setup.check_settings_fit()
+            if not schema.unapplied():
+                setup.check_settings_fit()
     except (ImproperlyConfigured, WrongKey) as error:
         fail(str(error))
     connections.close_all()
@@ -102,6 +105,8 @@ def _prepare_worker(**_: Any) -> None:
     # Before the fork, so that the processes share the code.
     for function in ("casino.server.jobs.run", *(job.function for job in JOBS)):
         import_string(function)
+    # Or each process's collector would touch, and so copy, all of it.
+    gc.freeze()
 
 
 def _start_afresh(**_: Any) -> None:

@@ -2,14 +2,12 @@
 
 import secrets
 from datetime import timedelta
-from functools import cache
 
-from django.db import DatabaseError, InterfaceError, connection
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError, InterfaceError
 
 from casino.core import logs
-from casino.core.db import triggers
+from casino.core.db import schema, triggers
 from casino.monitoring.models import JobStatus, WriteProbe
 from casino.operations import encryption
 from fairness.errors import WrongKey
@@ -25,15 +23,14 @@ _LARGE_WRITE_BYTES = 256 * 1024
 def obstacle(*, with_clocks: bool) -> str | None:
     """Return what is wrong, in words that anyone may read, or None."""
     try:
-        if not _latest_migrations() <= MigrationRecorder(connection).applied_migrations().keys():
-            return "The database is not set up for this release. Run `casino setup`."
+        schema.require_usable()
         if triggers.missing():
             return "The triggers that protect the records are missing. Run `casino setup`."
         if not _takes_writes():
             return "The database takes no writes. It may be read-only, or its disk full."
         encryption.check_keys()
         return _obstacle_to_clocks() if with_clocks else None
-    except WrongKey as error:
+    except (ImproperlyConfigured, WrongKey) as error:
         return str(error)
     except (DatabaseError, InterfaceError):
         return "The database is unavailable."
@@ -68,8 +65,3 @@ def overdue_seconds() -> float:
     now = timekeeping.now()
     deadlines = StreamHead.objects.filter(kind="table", deadline__lte=now).values_list("deadline", flat=True)
     return (now - (deadlines.order_by("deadline").first() or now)).total_seconds()
-
-
-@cache
-def _latest_migrations() -> set[tuple[str, str]]:
-    return set(MigrationLoader(None).graph.leaf_nodes())

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import transaction
 
 from casino.accounts.actors import CONSOLE
 from casino.accounts.models import Role, User
 from casino.core import environment
-from casino.core.db import triggers
+from casino.core.db import schema, triggers
 from casino.core.models import Currency
 from casino.operations import access, currencies, encryption
 from fairness import keys
@@ -39,7 +38,7 @@ class FirstCredentials:
 def prepare() -> None:
     """Migrate, and add the default currency and tables if they are missing. Processes may do so at once."""
     with locks.exclusively("setup", wait=True):
-        if _has_unapplied_migrations():
+        if schema.unapplied():
             call_command("migrate", interactive=False, verbosity=0)
         triggers.install()
         check_settings_fit()
@@ -68,8 +67,7 @@ def _holds_real_money() -> bool:
 
 def require_prepared() -> None:
     """For commands that should change nothing by starting."""
-    if _has_unapplied_migrations():
-        raise ImproperlyConfigured("The database is not set up for this release. Run `casino setup` first.")
+    schema.require_usable()
 
 
 def create_first_credentials() -> FirstCredentials | None:
@@ -80,8 +78,3 @@ def create_first_credentials() -> FirstCredentials | None:
         password = secrets.token_hex(12)
         access.create_staff(CONSOLE, username=ADMIN_USERNAME, password=password, role=Role.OPERATOR)
         return FirstCredentials(password, access.create_key(CONSOLE, name="first key", role=Role.OPERATOR))
-
-
-def _has_unapplied_migrations() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))

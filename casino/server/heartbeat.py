@@ -2,10 +2,12 @@
 
 import os
 import threading
-import time
 
 from casino.core import logs
+from casino.server.fitness import Fitness
 from games import uptime
+
+_stopped = threading.Event()
 
 
 def start() -> None:
@@ -14,12 +16,23 @@ def start() -> None:
     os.register_at_fork(after_in_child=_start_thread)
 
 
+def stop() -> None:
+    """Call it once the process takes no more connections."""
+    _stopped.set()
+
+
 def _start_thread() -> None:
-    threading.Thread(target=_beat_for_ever, name="heartbeat", daemon=True).start()
+    threading.Thread(target=_beat_until_stopped, name="heartbeat", daemon=True).start()
 
 
-def _beat_for_ever() -> None:
-    pulse = uptime.Pulse()
-    while True:
-        logs.attempt("The heartbeat", pulse.beat)
-        time.sleep(uptime.BEAT_SECONDS)
+def _beat_until_stopped() -> None:
+    pulse, fitness = uptime.Pulse(), Fitness()
+
+    def beat() -> None:
+        # A process that refuses every request gives no player a chance to decide.
+        fitness.require()
+        pulse.beat()
+
+    while not _stopped.is_set():
+        logs.attempt("The heartbeat", beat)
+        _stopped.wait(uptime.BEAT_SECONDS)

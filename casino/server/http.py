@@ -14,6 +14,7 @@ from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server.embed import Server
 
+from casino.server import heartbeat
 from casino.server.gateway import Gateway
 
 MAX_CONNECTIONS = 20_000
@@ -58,6 +59,7 @@ async def serve(gateway: Gateway, address: tuple[str, int], on_ready: Callable[[
     await stopping.wait()
     if serving.done():
         raise RuntimeError("The HTTP server stopped by itself") from serving.exception()
+    heartbeat.stop()
     server.stop()  # type: ignore[no-untyped-call]
     await gateway.drain()
     # granian now writes the last answers. It would wait for ever for a peer that sends or reads nothing.

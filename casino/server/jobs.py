@@ -9,6 +9,7 @@ from django.db import connection
 from django.utils.module_loading import import_string
 
 from casino.core import logs
+from casino.core.db import schema
 from casino.monitoring import lateness
 from casino.monitoring.models import JobStatus
 from casino.periodic import Job
@@ -22,6 +23,8 @@ def run(job: Job, lock: Callable[[], AbstractContextManager[bool]] = lambda: nul
 
     A run is skipped if `lock` yields False. A failure is logged and counted, and the next run tries again.
     """
+    if not logs.attempt("Checking the schema", schema.require_usable_lately):
+        return
     started, outcomes = time.monotonic(), []
     with lateness.tallied_apart() as tally:
         for repeat in range(round(job.period / job.every_seconds)):

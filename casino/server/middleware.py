@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from casino.core.errors import Invalid, Unavailable
 from casino.core.problems import problem, problem_for
-from casino.operations import setup
+from casino.server.fitness import Fitness
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -31,20 +31,16 @@ def allowed_hosts_only(get_response: Handler) -> Handler:
 
 
 def fitting_settings_only(get_response: Handler) -> Handler:
-    """Answer 503 until the settings are known to fit the database. Only `serve` checks that before it starts."""
-    fits = False
+    """Answer 503 while this release or its settings do not fit the database."""
+    fitness = Fitness()
 
     def check(request: HttpRequest) -> HttpResponseBase:
-        nonlocal fits
-        if not fits:
-            try:
-                setup.require_prepared()
-                setup.check_settings_fit()
-            except ImproperlyConfigured as error:
-                return problem_for(Unavailable(str(error)))
-            except Exception as error:
-                return problem_for(error)
-            fits = True
+        try:
+            fitness.require()
+        except ImproperlyConfigured as error:
+            return problem_for(Unavailable(str(error)))
+        except Exception as error:
+            return problem_for(error)
         return get_response(request)
 
     return check

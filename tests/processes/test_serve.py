@@ -3,13 +3,16 @@
 import json
 import signal
 import socket
+import sqlite3
 import subprocess
-from contextlib import ExitStack, suppress
+import time
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 
 import psutil
 import pytest
 
+from games.uptime import BEAT_SECONDS
 from tests.support.api import BORN, PASSWORD
 from tests.support.children import has_ended, wait_until
 from tests.support.metrics import scrape
@@ -36,6 +39,11 @@ def test_celery_without_a_broker_names_the_setting(tmp_path):
     assert "REDIS_URL" in refusal_of([BIN / "celery", "-A", "casino", "worker"], tmp_path)
 
 
+def last_beat(server):
+    with closing(sqlite3.connect(server.folder / "casino-data/casino.sqlite3")) as database:
+        return database.execute("SELECT at FROM games_heartbeat").fetchone()[0]
+
+
 def test_a_stop_ends_streams_and_finishes_the_request_in_progress(server):
     def is_listening():
         with socket.socket() as probe:
@@ -45,12 +53,17 @@ def test_a_stop_ends_streams_and_finishes_the_request_in_progress(server):
     slow = HTTPConnection("127.0.0.1", server.port, timeout=30)
     headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
     slow.request("POST", "/api/v1/register", body[:10], headers)
-    with Stream(server.casino, "main-floor", after=10**6) as stream:
+    version = server.casino.public.get("/tables/main-floor")["version"]
+    with Stream(server.casino, "main-floor", after=version) as stream:
         wait_until(lambda: scrape(server.casino)["casino_open_streams"])
         server.process.send_signal(signal.SIGTERM)
         try:
             assert list(stream) == []
             wait_until(lambda: not is_listening())
+            time.sleep(2 * BEAT_SECONDS)
+            last = last_beat(server)
+            time.sleep(2 * BEAT_SECONDS)
+            assert last_beat(server) == last, "no player can connect, so no decision's time may pass"
             slow.send(body[10:])
             assert slow.getresponse().status == 201
         finally:

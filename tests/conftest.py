@@ -11,11 +11,19 @@ from tests.support.in_process import in_process_casino
 logging.getLogger("httpx").setLevel(logging.WARNING)
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "django_db_setup" in item.fixturenames:
             item.add_marker("database")
+        # With `--dist loadgroup` one worker takes a whole group, so its servers are started once.
+        folder = item.path.parent.name
+        item.add_marker(
+            pytest.mark.xdist_group(folder if folder == "processes" else f"{folder}.{item.path.stem}")
+        )
+    yield
+    # These take longest and mostly wait, so the other workers have work meanwhile.
+    items.sort(key=lambda item: item.path.parent.name not in ("faults", "processes"))
 
 
 @pytest.fixture

@@ -6,10 +6,12 @@ import re
 import warnings
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
 
 from casino.core.errors import Refusal
 from casino.core.files import read_text
@@ -97,10 +99,11 @@ def casino_exists() -> bool:
     return bool(text("DATABASE_URL")) or (data_dir() / SQLITE_FILE).exists()
 
 
-def database(*, pooler: str) -> dict[str, Any]:
+def database(*, pooler: str, variable: str = "DATABASE_URL", host_kind: str = "read-write") -> dict[str, Any]:
+    """If the URL lists several hosts, each connection goes to the first that is of `host_kind`."""
     config: dict[str, Any] = {"NAME": str(data_dir() / SQLITE_FILE)}
-    if text("DATABASE_URL"):
-        config = _parse_database_url()
+    if text(variable):
+        config = _parse_database_url(variable)
     options: dict[str, Any]
     if "postgresql" in config.get("ENGINE", ""):
         engine = "django.db.backends.postgresql"
@@ -109,8 +112,13 @@ def database(*, pooler: str) -> dict[str, Any]:
             # A pooler in transaction mode would look for a prepared statement on another connection.
             "prepare_threshold": None if pooler == "transaction" else 2,
             "connect_timeout": 2,
+            # These end the wait for an answer from a machine that has gone.
             "tcp_user_timeout": 5000,
+            "keepalives_idle": 2,
+            "keepalives_interval": 1,
         }
+        if "," in config["HOST"]:
+            options["target_session_attrs"] = host_kind
     else:
         engine = "casino.core.db.sqlite"
         pragmas = ("journal_mode=WAL", "synchronous=FULL", "recursive_triggers=ON")
@@ -128,15 +136,17 @@ def database(*, pooler: str) -> dict[str, Any]:
     }
 
 
-def _parse_database_url() -> dict[str, Any]:
+def _parse_database_url(variable: str) -> dict[str, Any]:
     # The message leaves the value out, since it may hold a password.
-    mistake = ImproperlyConfigured(
-        "DATABASE_URL must look like postgres://USER@HOST/NAME or sqlite:////PATH."
-    )
+    mistake = ImproperlyConfigured(f"{variable} must look like postgres://USER@HOST/NAME or sqlite:////PATH.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            config: dict[str, Any] = environ.Env.db_url_config(text("DATABASE_URL"))
-    except ValueError:
+            config: dict[str, Any] = environ.Env.db_url_config(text(variable))
+        if "," in config.get("HOST", ""):
+            # django-environ misreads a list with an IPv6 address, or in which only some hosts have a port.
+            hosts = conninfo_to_dict(f"postgres://{urlsplit(text(variable)).netloc.rpartition('@')[2]}")
+            config |= {"HOST": hosts["host"], "PORT": hosts.get("port", "")}
+    except (ValueError, ProgrammingError):
         raise mistake from None
     supported = config.get("ENGINE", "").endswith(("postgresql", "sqlite3"))
     if not supported or config.get("NAME") in ("", None, ":memory:"):

@@ -57,7 +57,7 @@ class Witness:
 
     def __init__(self, casino, caplog):
         self.casino, self.caplog = casino, caplog
-        self.answers = {}
+        self.answers, self._pages = {}, {}
         caplog.set_level(logging.DEBUG)
         caplog.handler.setFormatter(product_formatter())
         casino.http.event_hooks["response"] = [self._keep]
@@ -69,14 +69,18 @@ class Witness:
         token = response.request.headers.get("Authorization", "").removeprefix("Bearer ")
         self.answers[token] = f"{self.answers.get(token, '')}\n{response.read().decode()}{response.headers}"
 
-    def admin_pages(self):
-        pages, waiting = {}, ["/admin/"]
+    def admin_pages(self, table):
+        """All that links lead to, but for what is not about this hand. A fact's page is read only once."""
+        fact = re.compile(r"/admin/(activity|entries|events|holds|journal|seeds|staff-actions|transfers)/.")
+        pages = {path: page for path, page in self._pages.items() if fact.match(path)}
+        self._pages, waiting = pages, ["/admin/"]
+        elsewhere = re.compile(rf"/admin/(logout|(keys|rulesets|staff)/.|players/.+/.|tables/(?!{table}/).)")
         while waiting:
             path = waiting.pop()
             if path not in pages:
                 pages[path] = html.unescape(without_icons(self.admin.get(path).content.decode()))
                 links = re.findall(r'href="(/admin/[^"]*)"', pages[path])
-                waiting += [urlsplit(link).path for link in links if "logout" not in link]
+                waiting += [urlsplit(link).path for link in links if not elsewhere.match(link)]
         return pages
 
     def everything(self, hand, players):
@@ -91,7 +95,7 @@ class Witness:
                 reader.send("GET", path)
         sequencer.drain()
         operator.all("/operator/journal")
-        pages = self.admin_pages()
+        pages = self.admin_pages(table)
         assert any(hand["id"] in path for path in pages)
         return {
             **{player.username: self.answers[player.token] for player in players},

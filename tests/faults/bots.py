@@ -32,6 +32,10 @@ class Bot(threading.Thread):
         self.line, self.random = line, line.random
         self.stopping = threading.Event()
         self.failure = None
+        self.slowness = 1
+
+    def pause(self, shortest, longest):
+        time.sleep(self.slowness * self.random.uniform(shortest, longest))
 
     def run(self):
         try:
@@ -85,7 +89,7 @@ class SoloBot(Gambler):
             self.seeds, self.nonce = self.line.command("POST", "/seeds/rotate"), 0
             if self.seeds["server_seed_hash"] != promised:
                 raise Broken("a rotation skipped the promised seed")
-        time.sleep(self.random.uniform(0, 0.1))
+        self.pause(0, 0.1)
 
 
 class LiveBot(Gambler):
@@ -110,7 +114,7 @@ class LiveBot(Gambler):
             self._bet(table, seat)
         elif table["phase"] == "playing" and own_actions(table["hand"]):
             self._decide_or_sleep(table["hand"])
-        time.sleep(self.random.uniform(0.02, 0.15))
+        self.pause(0.02, 0.15)
 
     def wind_up(self):
         while any(seat["you"] for seat in self.line.get(self.path)["seats"]):
@@ -165,4 +169,4 @@ class Cashier(Bot):
             "POST", f"/operator/players/{gambler.player.id}/{route}", {"amount": amount}, key=reference
         )
         gambler.transfers[reference] = sign * amount
-        time.sleep(self.random.uniform(0, 0.05))
+        self.pause(0, 0.05)

@@ -9,6 +9,8 @@ import httpx
 from tests.support.api import Caller
 
 GIVE_UP_SECONDS = 180
+# Only a proxy answers 502 or 504.
+TRY_AGAIN = (502, 503, 504)
 # A client may lose an answer that the server did send. This share of answers is asked for again.
 RESENT_SHARE = 0.1
 
@@ -54,7 +56,7 @@ class Line:
                 response = self.random.choice(self.callers).send(method, path, body, key=key)
             except httpx.TransportError:
                 response = None
-            if response is not None and response.status_code != 503:
+            if response is not None and response.status_code not in TRY_AGAIN:
                 if response.is_server_error:
                     raise Broken(f"{method} {path}: server error {response.status_code}")
                 return response

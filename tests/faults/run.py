@@ -77,12 +77,17 @@ def stalled_tables(line, failed):
     return [] if failed() else list(waiting)
 
 
-def fault_run(target, urls, mishaps, *, kills, seed, seconds=0, report=lambda outcome: None):
-    """Goes on through whole rounds of `mishaps`, until it has made `kills` kills and lasted `seconds`."""
+def fault_run(target, urls, mishaps, *, kills, seed, seconds=0, slowness=1, report=lambda outcome: None):
+    """Goes on through whole rounds of `mishaps`, until it has made `kills` kills and lasted `seconds`.
+
+    `slowness` stretches the bots' pauses, which leaves processor time for restarts.
+    """
     random, outcome, outages = Random(seed), Outcome(), []
     clients = [httpx.Client(base_url=url, timeout=20, trust_env=False) for url in urls]
     gamblers, cashiers = hire_bots(target.casino, clients, random)
     bots = [*gamblers, *cashiers]
+    for bot in bots:
+        bot.slowness = slowness
 
     def failed():
         return any(bot.failure for bot in bots)

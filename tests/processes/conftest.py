@@ -1,4 +1,4 @@
-"""The tests share one server and one stack, and leave every part running."""
+"""The tests share one server and one stack. Whatever one of them stops is started again for the next."""
 
 import pytest
 
@@ -27,13 +27,17 @@ def shared_stack(tmp_path_factory, shared_settings):
 
 @pytest.fixture
 def stack(shared_stack):
+    parts = (shared_stack.postgresql, shared_stack.redis, *shared_stack.children)
+    if not all(part.running for part in parts):
+        for part in parts[:2]:
+            if not part.running:
+                part.start()
+        shared_stack.start()
+        shared_stack.wait_for_tick()
     yield shared_stack
-    for part in (shared_stack.postgresql, shared_stack.redis):
-        if part.process.poll() is None:
+    for part in parts:
+        if part.running:
             part.thaw()
-        else:
-            part.start()
-    shared_stack.start()
 
 
 @pytest.fixture(params=["server", "stack"])

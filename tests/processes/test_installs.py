@@ -45,27 +45,38 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize(("package", "stop"), [(wheel, Server.stop), (git_url, Server.kill)])
-def test_an_install_serves_from_an_empty_folder_and_a_restart_loses_nothing(source, tmp_path, package, stop):
+def test_both_installs_serve_from_an_empty_folder_and_a_restart_loses_nothing(source, tmp_path):
+    def install(package):
+        options = ["--python", venv, "--constraints", pins, "--reinstall-package", "casino"]
+        run("uv", "pip", "install", *options, package, cwd=tmp_path)
+
     require("uv", "pipx && pipx install uv")
     venv, pins = tmp_path / "venv", tmp_path / "pins.txt"
     run("uv", "export", "--frozen", "--no-emit-project", "--no-hashes", "--output-file", pins, cwd=source)
     run("uv", "venv", "--python", sys.executable, venv, cwd=tmp_path)
-    run("uv", "pip", "install", "--python", venv, "--constraints", pins, package(source), cwd=tmp_path)
-    shutil.rmtree(source)
+    repository = git_url(source)
+    install(wheel(source))
 
     with Server(tmp_path / "empty", program=venv / "bin" / "casino", PYTHONPATH="") as server:
-        for page in ("/admin/", "/api/docs", "/"):
-            assert_whole(server, page)
+        assert_pages_are_whole(server)
         player = server.casino.register()
         player.play()
         hand = player.act(player.deal(), "check")
         wallet = player.wallet
-        stop(server)
+        server.kill()
+
+        install(repository)
+        shutil.rmtree(source)
         server.start()
+        assert_pages_are_whole(server)
         assert (player.wallet, player.get(f"/hands/{hand['id']}")) == (wallet, hand)
         assert player.finish(hand)["status"] == "settled"
         assert "ERROR" not in server.log
+
+
+def assert_pages_are_whole(server):
+    for path in ("/admin/", "/api/docs", "/"):
+        assert_whole(server, path)
 
 
 def assert_whole(server, path):

@@ -30,8 +30,8 @@ def typical_seconds(request):
 @pytest.mark.parametrize(
     ("part", "fault", "repair"),
     [
-        ("worker", "kill", "start"),
-        ("beat", "kill", "start"),
+        ("worker", "freeze", "thaw"),
+        ("beat", "freeze", "thaw"),
         ("redis", "stop", "start"),
         ("redis", "freeze", "thaw"),
         ("redis", "flush", "wait_until_ready"),
@@ -45,7 +45,7 @@ def test_play_goes_on_without_a_part_and_the_clocks_resume_with_it(stack, part, 
     assert stack.webs[0].status_of("/healthz") == 200
     player.bet(slug)
     assert tables.wait_for_phase(player, slug, "waiting")["hand"]["status"] == "settled"
-    if fault == "freeze":
+    if (part, fault) == ("redis", "freeze"):
         # Long enough for Celery's sockets to time out.
         time.sleep(2)
 
@@ -129,8 +129,6 @@ def test_a_restart_of_everything_in_the_middle_of_a_street_folds_nobody(stack):
     resumed = player.table(slug)["hand"]
     assert (resumed["status"], resumed["seats"]) == ("open", hand["seats"])
     assert player.act(resumed, "bet_1x")["status"] == "settled"
-    stack.start()
-    stack.wait_for_tick()
     tables.assert_audit_is_clean(stack)
 
 

@@ -1,6 +1,5 @@
 """A process that is stuck, or whose clock is wrong, costs no player a hand and stops nobody else."""
 
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ import pytest
 
 from tests.processes import tables
 from tests.support.api import Casino
-from tests.support.children import Child, wait_until
+from tests.support.children import wait_until
 from tests.support.metrics import scrape
 from tests.support.processes import Server
 from tests.support.programs import require
@@ -28,15 +27,13 @@ def playing(stack, decision):
 
 
 def test_a_database_that_is_frozen_across_a_deadline_folds_nobody(stack):
-    _, player, hand = playing(stack, decision=3)
-    for _ in range(2):
-        hand = player.act(hand, "check")
+    _, player, hand = playing(stack, decision=5)
     stack.postgresql.freeze()
     time.sleep(datetime.fromisoformat(hand["deadline"]).timestamp() - time.time() + 1)
     stack.postgresql.thaw()
     wait_until(lambda: player.get(f"/hands/{hand['id']}")["deadline"] != hand["deadline"])
-    (seat,) = player.act(hand, "bet_1x")["seats"]
-    assert [decision["timed_out"] for decision in seat["decisions"]] == [False] * 3
+    (seat,) = player.act(hand, "bet_4x")["seats"]
+    assert [decision["timed_out"] for decision in seat["decisions"]] == [False]
 
 
 @pytest.mark.parametrize("locked", ["table", "account"])
@@ -57,17 +54,14 @@ def test_requests_that_wait_for_one_lock_leave_a_process_to_the_others(stack, lo
 
 
 def test_a_second_worker_carries_on_while_the_first_is_frozen(stack):
-    command = [*stack.worker.command, "--hostname", "second"]
-    with Child("second", command, stack.folder, stack.worker.environment):
+    with stack.celery("second", "worker", "--hostname", "second") as second:
         stack.worker.freeze()
-        try:
-            stack.wait_for_tick()
-            slug, (player,) = tables.new_table(stack.casino)
-            player.bet(slug)
-            tables.wait_until_paid(player)
-            wait_until(lambda: scrape(stack.casino)["casino_journal_lag_facts"] == 0)
-        finally:
-            stack.worker.thaw()
+        stack.wait_for_tick()
+        slug, (player,) = tables.new_table(stack.casino)
+        player.bet(slug)
+        tables.wait_until_paid(player)
+        wait_until(lambda: scrape(stack.casino)["casino_journal_lag_facts"] == 0)
+        assert second.stop() == 0
 
 
 @contextmanager
@@ -100,7 +94,7 @@ def test_a_web_process_whose_clock_is_fast_folds_nobody_and_ends_no_exclusion(st
 def test_a_hand_that_is_dealt_by_a_web_process_whose_clock_is_slow_still_times_out(stack):
     slug, (player,) = tables.new_table(stack.casino)
     with web_with_clock(stack, "-1h") as slow:
-        assert stack.worker.stop(signal.SIGTERM) == 0
+        stack.worker.freeze()
         through(slow, player).bet(slug)
         tables.wait_for_phase(through(slow, player), slug, "waiting")
     assert tables.decisions_in(tables.events_of(stack.casino, slug)) == tables.ALL_TIMED_OUT

@@ -12,6 +12,7 @@ TIMERS = 'casino_timer_lateness_seconds_count{kind="table"}'
 
 
 def test_a_web_process_reports_its_own_requests_and_the_state_and_clocks_of_the_whole_casino(stack):
+    stack.wait_for_tick()
     before = scrape(stack.casino)
     for casino in (*stack.casinos, stack.casinos[1]):
         casino.player().deal()

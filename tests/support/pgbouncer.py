@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -19,8 +20,7 @@ class PgBouncer(Child):
         self.port, folder = free_port(), Path(tempfile.mkdtemp(prefix="casino-pgbouncer-"))
         self.settings = {"CASINO_POOLER": mode}
         (folder / "users").write_text('"casino" ""\n')
-        (folder / "pgbouncer.ini").write_text(
-            f"[databases]\n* = host=127.0.0.1 port={postgresql.port}\n"
+        self._options = (
             f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
             f"auth_type = trust\nauth_file = users\npool_mode = {mode}\nmax_client_conn = 500\n"
             # So that a client's transactions really do meet different server connections.
@@ -30,6 +30,14 @@ class PgBouncer(Child):
         # It refuses to run as root.
         user = ["--user", "nobody"] if os.geteuid() == 0 else []
         super().__init__("pgbouncer", [program, *user, "pgbouncer.ini"], folder)
+        self.point_at(postgresql)
+
+    def point_at(self, postgresql):
+        """As a failover manager does, once it has promoted a standby."""
+        target = f"[databases]\n* = host=127.0.0.1 port={postgresql.port}\n"
+        (self.folder / "pgbouncer.ini").write_text(target + self._options)
+        if self.running:
+            self.process.send_signal(signal.SIGHUP)
 
     def __exit__(self, *error):
         super().__exit__(*error)

@@ -32,25 +32,45 @@ class PostgreSQL:
     def __init__(self, *, durable=False, **settings):
         self.port = free_port()
         self.settings = {"max_connections": 200, "fsync": "on" if durable else "off", **settings}
-        self.process = None
+        self.process = self.folder = None
         # The server refuses to run as root.
         self._owner = {"user": "nobody"} if os.geteuid() == 0 else {}
 
     def __enter__(self):
-        initdb = program("initdb")
-        self.folder = Path(tempfile.mkdtemp(prefix="casino-postgresql-"))
-        if self._owner:
-            shutil.chown(self.folder, **self._owner)
-        options = ["--username=casino", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
-        subprocess.run(
-            [initdb, *options, "data"], cwd=self.folder, check=True, capture_output=True, **self._owner
-        )
-        self.start()
+        self._start_anew(program("initdb"), "--auth=trust", "--encoding=UTF8", "--no-locale")
         return self
 
     def __exit__(self, *_):
+        self.close()
+
+    def follow(self, primary):
+        """Start as a new standby of another server."""
+        source = ["--host=127.0.0.1", f"--port={primary.port}"]
+        options = ["--checkpoint=fast", "--no-manifest", "--write-recovery-conf"]
+        self._start_anew(program("pg_basebackup"), *source, *options)
+
+    def close(self):
         self.stop()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _start_anew(self, *make_data):
+        self.close()
+        self.folder = Path(tempfile.mkdtemp(prefix="casino-postgresql-"))
+        if self._owner:
+            shutil.chown(self.folder, **self._owner)
+        command = [*make_data, "--username=casino", "--no-sync", "--pgdata=data"]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True, **self._owner)
+        self.start()
+
+    def ask(self, query):
+        """The first value that a query gives."""
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            return connection.execute(query).fetchone()[0]
+
+    @property
+    def running(self):
+        return self.process is not None and self.process.poll() is None
 
     def url(self, database="postgres"):
         return f"postgres://casino@127.0.0.1:{self.port}/{database}"
@@ -67,7 +87,7 @@ class PostgreSQL:
         while not self._answers():
             assert time.monotonic() < give_up, (self.folder / "log").read_text()
             # After a kill it refuses to start until the old server's children have gone.
-            if self.process is None or self.process.poll() is not None:
+            if not self.running:
                 with (self.folder / "log").open("ab") as log:
                     command = [program("postgres"), "-D", "data", *options]
                     self.process = subprocess.Popen(
@@ -76,7 +96,7 @@ class PostgreSQL:
             time.sleep(0.05)
 
     def stop(self):
-        if self.process and self.process.poll() is None:
+        if self.running:
             self.thaw()
             self.process.send_signal(signal.SIGQUIT)
             self.process.wait()
@@ -98,7 +118,7 @@ class PostgreSQL:
                 process.send_signal(number)
 
     def _answers(self):
-        if self.process is None or self.process.poll() is not None:
+        if not self.running:
             return False
         try:
             psycopg.connect(self.url(), connect_timeout=2).close()

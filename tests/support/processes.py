@@ -27,6 +27,7 @@ from tests.support.pgbouncer import PgBouncer
 from tests.support.postgresql import PostgreSQL
 from tests.support.programs import free_port
 from tests.support.redis import Redis
+from tests.support.standby import Pair
 
 BIN = Path(sys.executable).parent
 
@@ -45,6 +46,8 @@ class Server(Child):
         self.program = program
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
+        # It is kept, since a new client takes long to load its certificates.
+        self._probe = httpx.Client(timeout=10, trust_env=False, headers={"Connection": "close"})
         command = [program, *arguments, "--host", "127.0.0.1", "--port", self.port]
         super().__init__(name, command, folder, environment(**settings))
 
@@ -58,7 +61,7 @@ class Server(Child):
 
     def status_of(self, path):
         try:
-            return httpx.get(self.url + path, timeout=10, trust_env=False).status_code
+            return self._probe.get(self.url + path).status_code
         except httpx.TransportError:
             return None
 
@@ -88,31 +91,33 @@ class Server(Child):
 
 
 class Stack:
-    """PostgreSQL, Redis, web processes, a worker and beat. If `pooled`, PgBouncer is in front of PostgreSQL.
+    """PostgreSQL, Redis, web processes, workers and beat.
 
+    If `pooled`, PgBouncer is in front of PostgreSQL. With `standby`, PostgreSQL is a `Pair`.
     Each is an attribute with `start`, `stop`, `kill`, `freeze` and `thaw`, and keeps its port when started again.
     """
 
-    def __init__(self, folder, *, webs=2, durable=False, pooled=False, **settings):
+    def __init__(self, folder, *, webs=2, workers=1, durable=False, pooled=False, standby=False, **settings):
         self.folder = Path(folder)
         self._web_count, self._durable, self._settings = webs, durable, settings
-        self._pooled = pooled
+        self._worker_count, self._pooled, self.has_standby = workers, pooled, standby
+        self.pooler = None
 
     def __enter__(self):
         with ExitStack() as cleanup:
-            self.postgresql = cleanup.enter_context(PostgreSQL(durable=self._durable))
+            kind = Pair if self.has_standby else PostgreSQL
+            self.postgresql = cleanup.enter_context(kind(durable=self._durable))
             self.redis = cleanup.enter_context(Redis(self.folder))
             self.database_url = self.postgresql.create_database("casino")
             settings = {"DATABASE_URL": self.database_url, "REDIS_URL": self.redis.url, **self._settings}
             if self._pooled:
-                pooler = cleanup.enter_context(PgBouncer(self.postgresql))
-                settings |= {"DATABASE_URL": pooler.url("casino"), **pooler.settings}
+                self.pooler = cleanup.enter_context(PgBouncer(self.postgresql))
+                settings |= {"DATABASE_URL": self.pooler.url("casino"), **self.pooler.settings}
             self.settings = settings
             self.webs = [Server(self.folder, name=f"web{n}", **settings) for n in range(self._web_count)]
-            self.worker, self.beat = (
-                Child(role, [BIN / "celery", "-A", "casino", role], self.folder, environment(**settings))
-                for role in ("worker", "beat")
-            )
+            self.worker, self.beat = self.celery("worker", "worker"), self.celery("beat", "beat")
+            names = [f"worker{n}" for n in range(1, self._worker_count)]
+            self.workers = [self.worker, *(self.celery(name, "worker", "--hostname", name) for name in names)]
             for child in self.children:
                 cleanup.callback(child.close)
             self.start()
@@ -123,9 +128,14 @@ class Stack:
     def __exit__(self, *_):
         self._cleanup.close()
 
+    def celery(self, name, *arguments):
+        """A Celery process with the stack's settings, not yet started."""
+        command = [BIN / "celery", "-A", "casino", *arguments]
+        return Child(name, command, self.folder, environment(**self.settings))
+
     @property
     def children(self):
-        return [*self.webs, self.worker, self.beat]
+        return [*self.webs, *self.workers, self.beat]
 
     @property
     def log(self):

@@ -6,11 +6,30 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import DESKTOP
-from tests.browser.playing import CLOCKS, PHONE, arrive, button, decision, settlement, sit
+from tests.browser.playing import (
+    CLOCKS,
+    PHONE,
+    arrive,
+    button,
+    decision,
+    player_of,
+    register,
+    settlement,
+    sit,
+)
 from tests.support.programs import require
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
-SCREENS = ["#/", "#/history", "#/statement", "#/limits", "#/table/no-such-table"]
+SCREENS = [
+    "#/table/ultimate-solo",
+    "#/history",
+    "#/statement",
+    "#/limits",
+    "#/account",
+    "#/reset/x",
+    "#/learn/ultimate",
+    "#/table/no-such-table",
+]
 
 SERIOUS_FAULTS = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
@@ -22,8 +41,11 @@ SERIOUS_FAULTS = """async () => {
 
 @pytest.fixture
 def is_accessible(page):
+    """Checks the page as it is. The faults of all checks are reported together, when the test ends."""
     require("biome", install="npm ci", also_in=[NODE_MODULES / ".bin"])
     source = (NODE_MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8")
+
+    faults = {}
 
     def check(sizes=(PHONE, DESKTOP)):
         expect(page.locator("main h1")).to_be_visible()
@@ -31,23 +53,26 @@ def is_accessible(page):
             page.evaluate(f"() => {{ {source} }}")
         for size in sizes:
             page.set_viewport_size(size)
-            assert (page.url, size, page.evaluate(SERIOUS_FAULTS)) == (page.url, size, [])
+            faults.update(dict.fromkeys(page.evaluate(SERIOUS_FAULTS), (page.url, size["width"])))
 
-    return check
+    yield check
+    assert not faults, "\n".join(f"{place}: {fault}" for fault, place in faults.items())
 
 
 def test_the_screens_around_the_tables(page, server, console, is_accessible):
     console.allow("status of 404")
     page.goto(server.url)
     is_accessible()
-    player = server.casino.player()
+    register(page, server.url, "axel")
+    expect(button(page, "Set the limit")).to_be_visible()
+    is_accessible()
+    player = player_of(page, server)
     hand = player.play()
     player.post("/seeds/rotate")
-    arrive(page, server, player, f"hand/{hand['id']}")
-    is_accessible()
-    for screen in SCREENS:
+    for screen in [f"#/hand/{hand['id']}", *SCREENS]:
+        left = page.locator("main h1").element_handle()
         page.goto(f"{server.url}/{screen}")
-        page.reload()
+        left.wait_for_element_state("hidden")
         is_accessible()
 
     page.set_viewport_size(PHONE)

@@ -1,3 +1,6 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
 from playwright.sync_api import expect
 
 from tests.browser.playing import (
@@ -99,18 +102,20 @@ def net_of_a_fold(player):
     return own_seat(player.play(choose=fold))["result"]["net"]
 
 
-def test_the_reality_check_comes_after_an_hour(page, server):
+def test_the_reality_check_comes_at_the_interval_that_the_player_chose(page, server):
     player = server.casino.player()
     page.clock.install()
     arrive(page, server, player, "limits")
+    page.get_by_label("Show me these in a reality check every").select_option("15")
+    expect(page.get_by_text("Saved.")).to_be_visible()
     net = net_of_a_fold(player)
-    page.clock.fast_forward("50:00")
+    page.clock.fast_forward("10:00")
     expect(page.get_by_role("dialog")).to_have_count(0)
 
-    page.clock.fast_forward("10:00")
+    page.clock.fast_forward("05:00")
 
     check = page.get_by_role("dialog", name="Reality check")
-    expect(check).to_contain_text("Time played1 hour")
+    expect(check).to_contain_text("Time played15 minutes")
     expect(check).to_contain_text(f"Net result{money(net)}")
     button(page, "Stop and log out").click()
     expect(page.get_by_label("Password")).to_be_visible()
@@ -163,3 +168,74 @@ def test_history_replay_and_statement_on_a_phone(new_page, server):
     expect(page.get_by_role("heading", name="Statement")).to_be_visible()
     expect(page.locator("tbody tr").first).to_contain_text(money(player.wallet["balance"]))
     assert fits_the_width(page)
+
+
+def test_history_is_filtered_by_game_result_and_local_day_and_back_keeps_the_place(new_page, server):
+    player = server.casino.player()
+    player.play()
+    for _ in range(26):
+        hand = player.play("casino-holdem-solo", choose=fold)
+    zone = "Pacific/Kiritimati"
+    page = arrive(new_page(viewport=PHONE, timezone_id=zone), server, player, "history")
+    rows = page.locator("tbody tr")
+    page.get_by_label("Game").select_option("ultimate")
+    expect(rows).to_have_count(1)
+    page.get_by_label("Game").select_option("casino-holdem")
+    page.get_by_label("Result").select_option("won")
+    expect(page.get_by_text("No hand matches these filters.")).to_be_visible()
+    page.get_by_label("Result").select_option("lost")
+    day = datetime.fromisoformat(hand["dealt_at"]).astimezone(ZoneInfo(zone)).date()
+    page.get_by_label("From").fill(str(day + timedelta(days=1)))
+    expect(page.get_by_text("No hand matches these filters.")).to_be_visible()
+    page.get_by_label("From").fill(str(day - timedelta(days=1)))
+    page.get_by_label("To", exact=True).fill(str(day))
+    expect(page.locator(".listing")).to_have_attribute("aria-busy", "false")
+    button(page, "Show older").click()
+    expect(rows).to_have_count(26)
+    expect(page.locator(".meter")).to_be_in_viewport()
+
+    rows.last.get_by_role("link").click()
+    expect(button(page, "Details")).to_be_visible()
+    page.go_back()
+
+    expect(rows).to_have_count(26)
+    expect(rows.last.get_by_role("link")).to_be_focused()
+    expect(rows.last).to_be_in_viewport()
+    expect(page.get_by_label("Result")).to_have_value("lost")
+    button(page, "Clear filters").click()
+    expect(rows.first).to_be_visible()
+    for name in ("Game", "Result", "From"):
+        expect(page.get_by_label(name)).to_have_value("")
+
+
+def test_a_password_is_changed_and_then_reset_by_a_link_that_works_once(page, server, console):
+    console.allow("status of 40")
+    player = server.casino.register()
+    arrive(page, server, player, "account")
+
+    def submit(name, new, again=None):
+        page.locator("[name=new_password]").fill(new)
+        page.get_by_label("Repeat the new password").fill(again or new)
+        button(page, name).click()
+
+    page.get_by_label("Current password").fill(PASSWORD)
+    submit("Change password", "plum tree ladder", "plum tree latter")
+    expect(page.get_by_role("alert")).to_have_text("The two new passwords differ.")
+    submit("Change password", "password")
+    expect(page.get_by_role("alert")).to_contain_text("too common")
+    submit("Change password", "plum tree ladder")
+    expect(page.get_by_text("Your password is changed")).to_be_visible()
+    assert player.refused("GET", "/me") == (401, "unauthenticated")
+
+    button(page, "Log out").click()
+    expect(page.get_by_label("Username")).to_be_visible()
+    link = server.casino.operator.post(f"/operator/players/{player.id}/password-reset", {"reason": "forgot"})
+    page.goto(link["reset_url"])
+    expect(page).not_to_have_url(link["reset_url"])
+    submit("Set password", "pear tree ladder")
+    expect(page.get_by_role("link", name="Ultimate Solo")).to_be_visible()
+    assert server.casino.public.post("/login", {"username": player.username, "password": "pear tree ladder"})
+
+    page.goto(link["reset_url"])
+    submit("Set password", "lime tree ladder")
+    expect(page.get_by_role("alert")).to_contain_text("This link has been used")

@@ -18,7 +18,8 @@ function streetStep(/** @type {RuleSet} */ rules, /** @type {Street} */ street, 
   const raisedEarlier = rules.streets.slice(0, index).some((earlier) => earlier.bet === street.bet);
   const sizes = either(street.raises.map((multiple) => `${multiple}×`));
   const choice = rulesText(`how.or.${street.otherwise}`, { sizes, bet: labelOf(rules, street.bet) });
-  const name = [h("b", streetName(street.name)), ` (${t("play.boardCards", { count: street.board })})`];
+  const board = street.board ? t("play.boardCards", { count: street.board }) : t("play.noBoard");
+  const name = [h("b", streetName(street.name)), ` (${board})`];
   return h("li", rulesText.parts(raisedEarlier ? "how.streetUnraised" : "how.street", { street: name, choice }));
 }
 
@@ -116,6 +117,7 @@ export async function learnScreen({ show, id }) {
     h(
       "div.stack.learn",
       h("p.muted", gameSummary(rules)),
+      open.length > 0 && h("nav.links", { "aria-label": t("tables") }, open.map(tableLink)),
       h("div.columns", h("div.stack", playPanel(rules), rankingsPanel(guide.rankings)), termsPanel(rules)),
       betsPanel(rules),
       h(

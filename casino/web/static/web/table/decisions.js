@@ -8,6 +8,7 @@ import { actionName, multipleOf } from "../lib/terms.js";
 import { Requests } from "../lib/widgets.js";
 import { t } from "../text/table.js";
 import { hint } from "./betting.js";
+import { labelOf, sum } from "./rules.js";
 
 /** @typedef {{ street: string, action: string, actions: string[], expected: Record<string, number> }} Advice */
 
@@ -17,6 +18,18 @@ function adviceText({ action, actions, expected }, ante) {
   return [
     h("b", t("advice.best", { action: actionName(action) })),
     ` ${t("advice.averages", { averages: averages.join(" · ") })}`,
+  ];
+}
+
+/** What the player is choosing between, for someone who does not know the game. */
+function choiceText(/** @type {RuleSet} */ rules, /** @type {Hand} */ hand, /** @type {HandSeat} */ seat) {
+  const index = rules.streets.findIndex((street) => street.name === hand.street);
+  const { bet, otherwise } = rules.streets[index];
+  const mainBets = rules.bets.filter(({ kind }) => kind !== "side").map(({ name }) => seat.bets[name] ?? 0);
+  const later = rules.streets.slice(index + 1).flatMap((street) => (street.bet === bet ? street.raises : []));
+  return [
+    t(`choice.${otherwise}`, { bet: labelOf(rules, bet), amount: money(sum(mainBets)) }),
+    otherwise === "check" && later.length > 0 && ` ${t("choice.later", { multiple: Math.max(...later) })}`,
   ];
 }
 
@@ -41,10 +54,11 @@ export class Decisions {
 
   /**
    * @param {Table} table
+   * @param {RuleSet} rules
    * @param {Hand} hand
    * @param {HandSeat} seat
    */
-  view(table, hand, seat) {
+  view(table, rules, hand, seat) {
     const moment = `${hand.id} ${hand.street}`;
     const asking = this.#askingAt(moment);
     const advice = asking.advice?.street === hand.street ? asking.advice : undefined;
@@ -68,7 +82,7 @@ export class Decisions {
         seat.unaffordable?.map((raise) =>
           hint(wordProblem({ code: "insufficient_funds", ...raise }), { warning: true }),
         ),
-        h("p.hint", { role: "status" }, adviceLine),
+        h("p.hint", { role: "status" }, adviceLine ?? (!seat.unaffordable?.length && choiceText(rules, hand, seat))),
       ],
       buttons: h(
         "div.buttons",

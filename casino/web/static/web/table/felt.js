@@ -6,6 +6,7 @@ import { money } from "../lib/money.js";
 import { categoryName, labelText, outcomeName } from "../lib/terms.js";
 import { netAmount } from "../lib/widgets.js";
 import { t } from "../text/table.js";
+import { bestHand } from "../verifier/poker.js";
 import { chipView } from "./chips.js";
 import { hasFolded, ownNet, ownSeat, qualifierText, withMatching } from "./rules.js";
 
@@ -25,7 +26,8 @@ function dealerView(hand, name, clock) {
   );
 }
 
-const nameView = (/** @type {Bet} */ bet) => h("span.spot-name", { title: labelText(bet) }, labelText(bet));
+const nameView = (/** @type {Bet} */ bet, attributes = {}) =>
+  h("span.spot-name", { title: labelText(bet), ...attributes }, labelText(bet));
 
 /** @type {(bet: Bet, stake?: number, caption?: unknown) => HTMLElement} */
 function fixedSpot(bet, stake, caption) {
@@ -58,9 +60,10 @@ function draftSpots(rules, draft, placed) {
       { class: bet.kind },
       h(
         "button",
-        { type: "button", "aria-label": label, onclick: () => draft.addChip(target) },
-        h("span.ring", held || wanted ? chips : "+"),
-        nameView(bet),
+        { type: "button", onclick: () => draft.addChip(target) },
+        h("span.ring", { "aria-hidden": true }, held || wanted ? chips : "+"),
+        nameView(bet, { "aria-hidden": true }),
+        h("span.spoken", label),
       ),
       bet.kind === "matching" ? h("small", t("equalsAnte")) : draft.field(bet.name),
     );
@@ -74,6 +77,13 @@ function placedSpots(rules, bets, result) {
   return rules.bets
     .filter((bet) => bet.kind !== "side" || bets[bet.name])
     .map((bet) => fixedSpot(bet, bets[bet.name], result?.bets[bet.name] && outcomeOf(result.bets[bet.name])));
+}
+
+/** What the player holds while the hand is open. Before the flop, only a pair is worth naming. */
+function categorySoFar(/** @type {(Card | null)[]} */ [first, second], /** @type {Card[]} */ board) {
+  if (!first || !second) return null;
+  if (board.length) return bestHand([first, second, ...board]).category;
+  return first[0] === second[0] ? "pair" : null;
 }
 
 function verdict(/** @type {Hand | null | undefined} */ hand) {
@@ -99,7 +109,8 @@ function verdict(/** @type {Hand | null | undefined} */ hand) {
 export function feltView({ rules, hand, draft, placed, seats, clock, banker = hand?.bank?.player }) {
   const own = ownSeat(hand);
   const best = (own?.result ?? hand?.dealer_result)?.best_five;
-  const made = [own?.result && categoryName(own.result.category), own && hasFolded(own) && t("folded")].filter(Boolean);
+  const category = own?.result?.category ?? categorySoFar(own?.cards ?? [], hand?.board ?? []);
+  const made = [category && categoryName(category), own && hasFolded(own) && t("folded")].filter(Boolean);
   const bets = own?.bets ?? placed;
   const spots = draft ? draftSpots(rules, draft, placed ?? {}) : bets && placedSpots(rules, bets, own?.result);
   const crowded = (spots ?? []).filter(Boolean).length > SPOTS_IN_A_ROW;

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../text/table.js";
+import { isOn } from "./options.js";
 
 // The focus moves on to the next bet by itself, so a key that is held down must not place it.
 function onkeydown(/** @type {KeyboardEvent} */ event) {
@@ -39,6 +40,7 @@ export function showTable(show, { title, subtitle, leave, felt, messages, button
     isMyTurn ? `${t("turn")} · ${title}` : title,
     h(
       "div.table-screen",
+      { class: isOn("fourColours") && "four-colours" },
       h(
         "div.table-title",
         h("h1", title),

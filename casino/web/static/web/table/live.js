@@ -136,8 +136,11 @@ export async function liveTable({ show, signal }, table, me) {
   function showButtons(hand, spot) {
     const button = (card) => {
       const turnUp = () => api.post(`/hands/${hand.id}/show`, { cards: [card] }).then(reload);
-      const attributes = { "aria-label": t("showCard.label", { card: cardName(card) }), "data-key": card };
-      return requests.button("button.quiet", t("showCard", { card: cardText(card) }), turnUp, attributes);
+      const label = [
+        h("span", { "aria-hidden": true }, t("showCard", { card: cardText(card) })),
+        h("span.spoken", t("showCard.label", { card: cardName(card) })),
+      ];
+      return requests.button("button.quiet", label, turnUp, { "data-key": card });
     };
     const shown = spot.shown.filter((card) => card !== null);
     return h(
@@ -151,7 +154,7 @@ export async function liveTable({ show, signal }, table, me) {
   function controls() {
     const [seat, hand, waiting] = [mySeat(table), handOnFelt(table), reasonToWait(table)];
     const spot = ownSeat(hand);
-    if (hand && spot?.actions.length) return decisions.view(table, hand, spot);
+    if (hand && spot?.actions.length) return decisions.view(table, handRules, hand, spot);
     if (seat && !waiting) return { ...bet.view(seat, tableButton), drafting: true };
     const offering = seat && lacksBank(table) && table.status === "open" && !reasonNotToBet();
     return {
@@ -171,7 +174,7 @@ export async function liveTable({ show, signal }, table, me) {
       settlementPanel(handRules, table.hand, lastRound || {}),
       seat && rules.player_banked && offerPanel(mayOffer && offerForm(table, seat, offer), withdraw),
       rulePanels(rules, table),
-      optionsPanel(table.advice && me ? ["sound", "coach"] : ["sound"], (name) =>
+      optionsPanel(table.advice && me ? ["sound", "coach", "fourColours"] : ["sound", "fourColours"], (name) =>
         name === "sound" ? play("turn") : draw(),
       ),
     ];

@@ -5,11 +5,11 @@ import { recall, remember } from "../lib/storage.js";
 import { panel } from "../lib/widgets.js";
 import { t } from "../text/table.js";
 
-/** @typedef {"sound" | "coach"} OptionName */
+/** @typedef {"sound" | "coach" | "fourColours"} OptionName */
 
 export const isOn = (/** @type {OptionName} */ name) => recall(`option.${name}`) === true;
 
-/** @type {(names: OptionName[], onChange: (name: OptionName) => void) => HTMLElement | null} */
+/** @type {(names: OptionName[], onChange: (name: OptionName) => void) => HTMLElement} */
 export function optionsPanel(names, onChange) {
   const checkbox = (/** @type {OptionName} */ name) => {
     const onchange = ({ target }) => {
@@ -18,5 +18,5 @@ export function optionsPanel(names, onChange) {
     };
     return h("label.option", h("input", { type: "checkbox", checked: isOn(name), onchange }), t(`option.${name}`));
   };
-  return names.length ? panel(t("options"), names.map(checkbox)) : null;
+  return panel(t("options"), names.map(checkbox));
 }

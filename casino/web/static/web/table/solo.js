@@ -7,7 +7,7 @@ import { money } from "../lib/money.js";
 import { Requests } from "../lib/widgets.js";
 import { refreshSession, session, sessionEvents } from "../session.js";
 import { t } from "../text/table.js";
-import { betNotes, reasonNotToBet, refusalView } from "./betting.js";
+import { betNotes, hint, reasonNotToBet, refusalView } from "./betting.js";
 import { Coach } from "./coach.js";
 import { Decisions } from "./decisions.js";
 import { Draft } from "./draft.js";
@@ -103,13 +103,14 @@ export async function soloTable({ show, signal }, table, me) {
 
   function controls() {
     const seat = ownSeat(hand);
-    if (hand?.status === "open" && seat) return decisions.view(table, hand, seat);
+    if (hand?.status === "open" && seat) return decisions.view(table, handRules, hand, seat);
     const result = !betting && [resultSummary(handRules, hand), coach.view(table, hand)];
     const waiting = reasonToWait();
     if (waiting) return { messages: result, buttons: h("p.prompt", waiting) };
     const label = [t(betting ? "deal" : "rebetAndDeal"), h("small", money(stakeOf(rules, draft.bets)))];
+    const invitation = !hand && hint(h("a", { href: `#/learn/${rules.slug}` }, t("newHere")));
     return {
-      messages: result || betNotes(rules, table, draft),
+      messages: result || [betNotes(rules, table, draft), invitation],
       buttons: h(
         "div.buttons",
         { "data-key": betting ? "betting" : "over" },
@@ -135,7 +136,7 @@ export async function soloTable({ show, signal }, table, me) {
       panels: [
         settlementPanel(handRules, hand, { title: betting ? "lastHand" : "title" }),
         rulePanels(shownRules, table),
-        optionsPanel(table.advice ? ["coach"] : [], draw),
+        optionsPanel(table.advice ? ["coach", "fourColours"] : ["fourColours"], draw),
       ],
     });
   }

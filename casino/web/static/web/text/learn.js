@@ -9,6 +9,7 @@ export const t = catalogue({
       "You play against the dealer, not the other players. Each of you makes the best five cards out of two of your own and five that you share.",
     "play.deal": "You place your bets. You and the dealer get two cards each, the dealer's face down.",
     "play.boardCards": { one: "{count} board card", other: "{count} board cards" },
+    "play.noBoard": "no board cards yet",
     "play.showdown": "With all five board cards out, the dealer's cards are turned up and the hands are compared.",
     "play.banked":
       "Here the players take turns to hold the dealer's cards and to bank. Bets win and lose only as far as that bank reaches, and the rest come back.",
@@ -114,6 +115,7 @@ export const t = catalogue({
       "Juegas contra el crupier, no contra los demás. Cada uno forma sus cinco mejores cartas con dos propias y cinco comunes.",
     "play.deal": "Haces tus apuestas. Tú y el crupier recibís dos cartas, las del crupier boca abajo.",
     "play.boardCards": { one: "{count} carta común", other: "{count} cartas comunes" },
+    "play.noBoard": "aún sin cartas comunes",
     "play.showdown": "Con las cinco cartas comunes a la vista, se descubren las del crupier y se comparan las manos.",
     "play.banked":
       "Aquí los jugadores se turnan para llevar las cartas del crupier y ser la banca. Las apuestas ganan y pierden solo hasta donde alcance esa banca, y el resto se devuelve.",
@@ -221,10 +223,11 @@ export const t = catalogue({
       "Du spielst gegen den Dealer, nicht gegen die anderen. Jeder bildet die besten fünf Karten aus zwei eigenen und fünf gemeinsamen.",
     "play.deal": "Du setzt. Du und der Dealer bekommen je zwei Karten, der Dealer verdeckt.",
     "play.boardCards": { one: "{count} Gemeinschaftskarte", other: "{count} Gemeinschaftskarten" },
+    "play.noBoard": "noch ohne Gemeinschaftskarten",
     "play.showdown": "Liegen alle fünf Gemeinschaftskarten, deckt der Dealer auf, und die Hände werden verglichen.",
     "play.banked":
       "Hier halten die Spieler reihum die Karten des Dealers und die Bank. Einsätze gewinnen und verlieren nur, so weit diese Bank reicht; der Rest kommt zurück.",
-    rankings: "Die Hände, von der besten an",
+    rankings: "Die Hände, die beste zuerst",
     "rankings.ties":
       "Bei gleicher Art gewinnen die höheren Karten, dann die Kicker. Keine Farbe schlägt eine andere. Das Ass ist hoch, in A 2 3 4 5 niedrig.",
     "hand.royal_flush": "Ass bis 10 in einer Farbe",

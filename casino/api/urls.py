@@ -32,6 +32,7 @@ ROUTE_MODULES = (
     "operator.reports",
     "operator.journal",
     "operator.exports",
+    "operator.webhooks",
 )
 
 

@@ -113,16 +113,15 @@ def _serve_command(
         answer, replayed = yield from run_with_debit(run_once, call.caller.session, call.idempotency_key)
     except Restricted as refusal:
         if route.logs_refusal_as:
-            _record_refusal(route.logs_refusal_as, call, arguments, refusal.code)
+            _record_refusal(route.logs_refusal_as, call, arguments, refusal)
         raise
     return Response(answer, route.status, headers={"Idempotent-Replayed": "true"} if replayed else None)
 
 
-def _record_refusal(kind: str, call: Call, arguments: dict[str, Any], code: str) -> None:
+def _record_refusal(kind: str, call: Call, arguments: dict[str, Any], refusal: Restricted) -> None:
     """Record a refused bet or deposit. Call it after the rollback, or the record is rolled back too."""
     asked = arguments["body"].model_dump(mode="json", include={"table", "bets", "amount"})
     if "slug" in arguments:
         asked["table"] = arguments["slug"]
-    PlayerActivity.record(
-        call.viewer or arguments["player_id"], PlayerActivity.Kind(kind), code=code, **asked
-    )
+    player = call.viewer or arguments["player_id"]
+    PlayerActivity.record_refusal(player, PlayerActivity.Kind(kind), refusal, **asked)

@@ -16,9 +16,11 @@ from casino.backoffice.pages import (
     seeds,
     staff,
     tables,
+    webhooks,
 )
 from casino.compliance.models import Export
 from casino.core.models import Alert
+from casino.integrations.webhooks.models import Endpoint, Message
 from casino.journal.models import JournalRecord
 from fairness.models import Commitment
 from games.models import Event, HandSummary, PublishedRuleSet, Solution, TableSummary
@@ -45,5 +47,6 @@ MENU: dict[str, dict[type[Model], type[ReadOnlyAdmin]]] = {
         JournalRecord: journal.JournalAdmin,
         StaffAction: records.StaffActionAdmin,
     },
+    "Integrations": {Endpoint: webhooks.EndpointAdmin, Message: webhooks.MessageAdmin},
     "Access": {StaffMember: staff.StaffAdmin, ApiKey: staff.KeyAdmin},
 }

@@ -43,3 +43,7 @@ groups:
         expr: max by (brand, state) (casino_wallet_undelivered_seconds) > 300
         annotations:
           summary: Wins or rollbacks have not reached a brand's wallet.
+      - alert: CasinoWebhooksBehind
+        expr: max by (endpoint) (casino_webhook_lag_seconds) > 300
+        annotations:
+          summary: A webhook endpoint is failing, or cannot keep up. The admin shows each attempt.

@@ -8,6 +8,7 @@ from prometheus_client.registry import Collector
 
 from casino.core.models import Alert
 from casino.integrations.wallets import metrics as wallet_metrics
+from casino.integrations.webhooks import metrics as webhook_metrics
 from casino.journal import sequencer
 from casino.monitoring import health, lateness
 from casino.monitoring.models import JobStatus
@@ -20,6 +21,7 @@ class DatabaseCollector(Collector):
         yield from _jobs()
         yield from _present_state()
         yield from wallet_metrics.of_the_queue()
+        yield from webhook_metrics.of_endpoints()
 
 
 def _jobs() -> Iterator[Metric]:

@@ -17,6 +17,7 @@ from games import timekeeping
 from games.models import Participation
 from wallet import cashier
 from wallet import protection as wallet_protection
+from wallet.errors import Restricted
 from wallet.limits import Slot
 from wallet.models import Entry
 from wallet.purse import lock_purses
@@ -101,9 +102,9 @@ def move_money(
     return entry, is_new
 
 
-def note_refused_deposit(player: str, amount: int, code: str) -> None:
+def note_refused_deposit(player: str, amount: int, refusal: Restricted) -> None:
     """Record a deposit that a limit or a block refused. Call it after the rollback, or it is rolled back too."""
-    PlayerActivity.record(player, PlayerActivity.Kind.DEPOSIT_REFUSED, code=code, amount=amount)
+    PlayerActivity.record_refusal(player, PlayerActivity.Kind.DEPOSIT_REFUSED, refusal, amount=amount)
 
 
 def set_suspended(actor: Actor, player: str, suspended: bool, *, reason: str) -> None:

@@ -12,6 +12,7 @@ tests:
       - {series: 'casino_responses_total{status="500"}', values: 0x5}
       - {series: 'casino_job_failures_total{task="audit"}', values: 0x5}
       - {series: casino_open_alerts, values: 0x5}
+      - {series: 'casino_webhook_lag_seconds{endpoint="a"}', values: 0 40 0 160 0 1}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 5m, exp_samples: []}
   - name: no worker ever ran, and everything else fails once
@@ -28,7 +29,8 @@ tests:
       - {series: casino_open_alerts, values: 0 0 0 0 1 1}
       - {series: 'casino_wallet_calls_total{brand="own",outcome="unknown"}', values: 0 0 0 0 9 9}
       - {series: 'casino_wallet_undelivered_seconds{brand="own",state="queued"}', values: 100+60x5}
+      - {series: 'casino_webhook_lag_seconds{endpoint="a"}', values: 100+60x5}
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 5m
-        exp_samples: [{labels: "{}", value: 9}]
+        exp_samples: [{labels: "{}", value: 10}]

@@ -2,7 +2,9 @@
 
 from django.db import models
 
+from casino.core.periods import rfc3339
 from games import timekeeping
+from wallet.errors import LimitReached, Restricted
 
 
 class StaffAction(models.Model):
@@ -42,3 +44,16 @@ class PlayerActivity(models.Model):
     @classmethod
     def record(cls, player: str, kind: Kind, **data: object) -> None:
         cls.objects.create(player=player, kind=kind, data=data, at=timekeeping.now())
+
+    @classmethod
+    def record_refusal(cls, player: str, kind: Kind, refusal: Restricted, **asked: object) -> None:
+        """Record a refused bet or deposit. Call it after the rollback, or the record is rolled back too."""
+        if isinstance(refusal, LimitReached):
+            asked["limit"] = {
+                "kind": refusal.kind,
+                "period": refusal.period,
+                "amount": refusal.limit,
+                "available": refusal.available,
+                "resets_at": refusal.resets_at and rfc3339(refusal.resets_at),
+            }
+        cls.record(player, kind, code=refusal.code, **asked)

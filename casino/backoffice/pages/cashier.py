@@ -43,7 +43,7 @@ class _Payment(ActionForm):
             entry, is_new = players.move_money(self.actor, player, self.kind, **values)
         except Restricted as refusal:
             if self.kind == "deposit":
-                players.note_refused_deposit(player, values["amount"], refusal.code)
+                players.note_refused_deposit(player, values["amount"], refusal)
             raise
         what = f"{self.kind} of {format_money(values['amount'], self.currency)} {self.currency}"
         if not is_new:

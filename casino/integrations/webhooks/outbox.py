@@ -13,12 +13,12 @@ from django.db.models import QuerySet
 from pydantic_core import to_jsonable_python
 
 from casino.accounts.models import User
+from casino.core import currencies
 from casino.core.models import Alert
 from casino.integrations.webhooks.models import TEST_TYPE, Endpoint, Message
 from casino.journal import sequencer
 from casino.journal.models import JournalRecord
 from games import timekeeping
-from games.models import LARGE_WIN
 from wallet.ids import new_id
 from wallet.models import HOUSE_ACCOUNTS, Transfer
 
@@ -155,8 +155,10 @@ def _subjects(name: str, records: Sequence[JournalRecord]) -> Iterator[tuple[Jou
 
 
 def _large_wins(records: Sequence[JournalRecord]) -> Iterator[tuple[JournalRecord, str]]:
+    thresholds = {code: currencies.large_win(code or "") for code in {record.currency for record in records}}
     for record in records:
-        yield from ((record, player) for player, net in _net_by_player(record).items() if net >= LARGE_WIN)
+        nets = _net_by_player(record).items()
+        yield from ((record, player) for player, net in nets if net >= thresholds[record.currency])
 
 
 def _changed_balances(records: Sequence[JournalRecord]) -> Iterator[tuple[JournalRecord, str]]:

@@ -5,6 +5,7 @@ import re
 from datetime import timedelta
 from types import SimpleNamespace
 
+from django.test import override_settings
 from django.utils import timezone
 
 from casino.accounts.actors import CONSOLE
@@ -13,8 +14,9 @@ from casino.backoffice import totp
 from casino.compliance.export import job
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
+from casino.integrations.webhooks.models import Endpoint
 from casino.journal import sequencer
-from casino.operations import access, exports, games
+from casino.operations import access, exports, games, webhooks
 from fairness import vault
 from fairness.models import SeedPair
 from games.engine.house_rules import RuleSetChanges
@@ -23,6 +25,7 @@ from tests.support.api import own_seat
 from tests.support.rounds import deal_round, seated
 
 MARKUP = "<img src=x>"
+WEBHOOK = {"url": "http://127.0.0.1/hook", "types": ["hand.settled"]}
 
 
 def busy_floor(casino, clock):
@@ -52,7 +55,11 @@ def busy_floor(casino, clock):
     changes = RuleSetChanges(slug="draft", based_on="ultimate", paytables={"trips": {"flush": "6:1"}})
     draft = games.draft_ruleset(CONSOLE, changes)
     raise_alert(Alert.Kind.AUDIT, MARKUP, MARKUP)
+    # No test of the floor delivers anything, so the address is never called.
+    with override_settings(CASINO_OUTBOUND_HOSTS=["127.0.0.1"]):
+        endpoint, _ = webhooks.create(CONSOLE, url=WEBHOOK["url"], types=["export.ready"], description=MARKUP)
     export = exports.ask(CONSOLE)
+    webhooks.send_test(CONSOLE, endpoint.id)
     job.run_pending()
     sequencer.drain()
     return SimpleNamespace(
@@ -64,6 +71,7 @@ def busy_floor(casino, clock):
         draft=draft,
         alert=Alert.objects.get().id,
         export=export.id,
+        webhook=endpoint.id,
     )
 
 
@@ -77,6 +85,7 @@ def secrets():
         *sealed,
         *(vault.unseal(seed).decode() for seed in sealed),
         *authenticators,
+        *Endpoint.objects.existing().values_list("sealed_secret", flat=True),
         *map(totp.setup_key, authenticators),
         *User.objects.values_list("password", flat=True),
         *Token.objects.values_list("digest", flat=True),

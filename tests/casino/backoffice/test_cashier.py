@@ -73,5 +73,12 @@ def test_a_deposit_that_a_limit_refuses_is_logged(casino, operator):
     assert PlayerActivity.objects.get(kind="deposit_refused").data == {
         "code": "limit_reached",
         "amount": 10_001,
+        "limit": {
+            "kind": "deposit",
+            "period": "day",
+            "amount": 10_000,
+            "available": 10_000,
+            "resets_at": None,
+        },
     }
     assert "amount: 100.01" in operator.read(f"activity/?player={player.id}")

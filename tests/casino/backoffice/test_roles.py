@@ -16,7 +16,7 @@ from casino.accounts.models import StaffAction, User
 from casino.api.routes import ROUTES
 from fairness import vault
 from fairness.models import SeedPair
-from tests.casino.backoffice.floor import MARKUP, busy_floor, cards_in, secrets
+from tests.casino.backoffice.floor import MARKUP, WEBHOOK, busy_floor, cards_in, secrets
 from tests.casino.backoffice.staff import Visitor, logged_in, model_admins
 from tests.casino.backoffice.test_house_rules import BAD_BEAT_FORM
 from tests.support.api import BORN, Caller
@@ -73,6 +73,16 @@ FORMS = {
     "staff/*/reactivate/": (OPERATOR, {}),
     "keys/-/add/": (OPERATOR, {"name": "till", "role": "operator"}),
     "keys/*/revoke/": (OPERATOR, {}),
+    "webhooks/*/edit/": (OPERATOR, WEBHOOK),
+    "webhooks/*/test/": (OPERATOR, {}),
+    "webhooks/*/pause/": (OPERATOR, {}),
+    "webhooks/*/resume/": (OPERATOR, {}),
+    "webhooks/*/secret/": (OPERATOR, {}),
+    "webhooks/*/replay/": (OPERATOR, {"after": "0"}),
+    "webhooks/*/resend/": (OPERATOR, {}),
+    "webhook-messages/*/resend/": (OPERATOR, {}),
+    "webhooks/-/add/": (OPERATOR, WEBHOOK),
+    "webhooks/*/remove/": (OPERATOR, {}),
 }
 FACTS = (
     "games_event",
@@ -90,7 +100,8 @@ FACTS = (
 
 
 @pytest.fixture
-def floor(casino, clock):
+def floor(casino, clock, settings):
+    settings.CASINO_OUTBOUND_HOSTS = ["127.0.0.1"]
     return busy_floor(casino, clock)
 
 
@@ -233,6 +244,11 @@ BODIES = {
     "/players/{player_id}/exclusion": {"days": 1},
     "/brands": {"slug": "acme", "name": "Acme"},
     "/launches": {"brand": "default", "external_id": "42", "currency": "FUN"},
+    "/currencies": {"code": "JPY"},
+    "/currencies/{code}": {"large_win": 5000},
+    "/webhooks": WEBHOOK,
+    "/webhooks/{webhook_id}": {"status": "paused"},
+    "/webhooks/{webhook_id}/replay": {"after": 0},
     "/tables": _TABLE,
     "/tables/{slug}": {"name": "Renamed"},
     "/rulesets": {"slug": "leaner", "based_on": "ultimate"},
@@ -243,19 +259,29 @@ BODIES = {
 def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino, floor, role):
     tokens = {"player": floor.player.token, "nobody": None}
     caller = Caller(casino.http, tokens[role] if role in tokens else new_key(role))
-    names = {"player_id": floor.player.id, "export_id": floor.export}
+    names = {
+        "player_id": floor.player.id,
+        "export_id": floor.export,
+        "webhook_id": floor.webhook,
+        "code": "FUN",
+    }
     routes = [route for route in ROUTES if route.path.startswith("/operator/")]
     watch = Watch(floor)
     # Reads come first, while the hands are open, and blocks last, since they would refuse the deposit.
+    routes.sort(key=lambda route: route.method == "DELETE")
     for route in sorted(
-        routes, key=lambda r: (r.method != "GET", r.method == "PATCH" or "exclusion" in r.path)
+        routes, key=lambda r: (r.method != "GET", r.method in ("PATCH", "DELETE") or "exclusion" in r.path)
     ):
         name, is_read = route.path.removeprefix("/operator"), route.method == "GET"
         slug = watch.damage_a_table() if name.endswith("/clear") else "slow"
         slug = "default" if name.startswith("/brands") else slug
         for hand in floor.hands if is_read and "{hand_id}" in name else floor.hands[:1]:
             path = route.path.format(hand_id=hand, slug=slug, **names)
-            body = None if is_read else BODIES.get(name, {}) | {"reason": "a test"}
+            body = (
+                None
+                if is_read
+                else (BODIES.get(name, {}) if route.method != "DELETE" else {}) | {"reason": "a test"}
+            )
             count = StaffAction.objects.count()
             response = caller.send(route.method, path, body, key=None if is_read else str(uuid.uuid4()))
             if role == "operator" or (role == "compliance" and (is_read or name == "/exports")):

@@ -1,7 +1,11 @@
 """What the receipt of a hand or of a drawing says, and whether a proof agrees with it."""
 
+import json
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
+
+from pydantic_core import to_json
 
 from fairness import receipts
 from fairness.receipts import Receipt
@@ -38,10 +42,16 @@ def of_hand(document: dict[str, Any]) -> Claims:
     if beacon := document.get("beacon"):
         claims["beacon"] = {"chain": beacon["chain"], "round": beacon["round"]}
     claims["bets"] = {str(seat["seat"]): seat["bets"] for seat in document["seats"]}
-    claims["terms_digest"] = sha256_of_json(terms)
+    claims["terms_digest"] = _digest_of_terms(to_json(terms))
     if document["status"] != "open":
         claims["digest"] = digest_of(document)
     return claims
+
+
+@lru_cache(maxsize=256)
+def _digest_of_terms(terms: bytes) -> str:
+    """Cached, since every hand at a table has the same terms, and sorting a rule set takes as long as signing."""
+    return sha256_of_json(json.loads(terms))
 
 
 def of_drawing(table: str, drawing: DrawingStarted) -> Claims:

@@ -41,8 +41,8 @@ class Turn:
             if newcomer:
                 players.add(newcomer)
         seed = seeds.lock(owner)
-        if owner == stream.id and not seed.opens():
-            raise OutOfOrder(stream.id, UNREADABLE_SEED)
+        if not seed.opens():
+            raise OutOfOrder(stream.id if owner == stream.id else f"hand:{stream.id}", UNREADABLE_SEED)
         return cls(stream, seed, Books(players, now))
 
     def deck(self, client_seed: str, nonce: int) -> Deck:

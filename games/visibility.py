@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from fairness import seeds
 from fairness.errors import WrongKey
-from games import rulesets, timekeeping
+from games import damage, rulesets, timekeeping
+from games.damage import UNREADABLE_SEED, OutOfOrder
 from games.engine.cards import Card, Deck, seat_cards
 from games.engine.hand import action_costs
 from games.engine.hand_state import Hand
 from games.engine.rules import Action
-from games.projections import seed_owner
+from games.projections import seed_owner, stream_of
 from wallet.purse import read_purse
 
 
@@ -51,10 +52,11 @@ def see(
     unaffordable = [UnaffordableRaise(action, cost, funds) for action, cost in costs.items() if cost > funds]
     try:
         hole = seat_cards(deck(), spot.seat)
-    except WrongKey:
-        if hand.status != "void":
-            raise
-        # A hand is voided when its seed is lost, and must still be listed.
+    except (WrongKey, ValueError):
+        # A wrong key is an error. One seed that is damaged or lost must not keep its hand from being listed.
+        seeds.check_key()
+        if hand.status == "open":
+            damage.report(OutOfOrder(stream_of(hand) if hand.live else f"hand:{hand.id}", UNREADABLE_SEED))
         return SeenHand(hand, viewer, server_seed)
     return SeenHand(hand, viewer, server_seed, hole, actions, unaffordable)
 

@@ -9,7 +9,7 @@ from casino.core.models import Alert
 from casino.journal import sequencer
 from casino.journal.forks import RESTORE_SUBJECT
 from casino.journal.records import RESTORED
-from casino.operations import encryption
+from casino.operations import encryption, recovery
 from casino.operations.games import void_hand
 from casino.operations.players import rotate_on_record
 from fairness.models import SeedPair
@@ -34,9 +34,12 @@ def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
     actor.record(RESTORED, RESTORE_SUBJECT, reason=reason)
     raise_alert(Alert.Kind.AUDIT, f"restore at journal record {sequencer.drain()}", WARNING)
     slugs = list(TableSummary.objects.values_list("slug", flat=True))
-    for slug in slugs:
-        run_command(partial(_release_undealt_bets, slug))
     voided = 0
+    for slug in slugs:
+        if queries.is_out_of_order(slug):
+            voided += recovery.clear_table(actor, slug, reason=reason).hand is not None
+        else:
+            run_command(partial(_release_undealt_bets, slug))
     while hand_ids := queries.hand_ids(status="open", before=None, count=500):
         voided += sum(_void(actor, hand_id, reason) for hand_id in hand_ids)
     table_streams = set(map(table_stream, slugs))

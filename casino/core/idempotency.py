@@ -23,6 +23,7 @@ MAX_KEY_LENGTH = 255
 KEPT_FOR = timedelta(days=31)
 
 _FINGERPRINT_VERSION = "2:"
+_RELEASED_SECRET_ROW = "the secret of release 1"
 # The IETF draft sends a key in quotes. One that is quoted twice is left alone, or it would be stored as another's.
 _QUOTED = re.compile(r'"(?!\\".*\\""$)((?:[^"\\]|\\["\\])+)"')
 _with_sorted_keys = json.JSONEncoder(sort_keys=True).encode
@@ -80,11 +81,13 @@ def once(
         # It expired between the two statements.
         return once(scope, key, request, command, is_its_answer)
     for row in rows:
-        if row.fingerprint in (fingerprint, _sign(settings.SECRET_KEY, request)):
+        if row.fingerprint == fingerprint:
             return vault.unseal(row.sealed_answer), True
-    for row in rows:
-        is_released = not row.fingerprint.startswith(_FINGERPRINT_VERSION)
-        if is_released and is_its_answer(answer := vault.unseal(row.sealed_answer)):
+    for row in (row for row in rows if not row.fingerprint.startswith(_FINGERPRINT_VERSION)):
+        answer = vault.unseal(row.sealed_answer)
+        if row.fingerprint in (_sign(secret, request) for secret in _released_secrets()) or is_its_answer(
+            answer
+        ):
             return answer, True
     raise IdempotencyKeyReused(
         f"A request with this {HEADER} was carried out, and this one does not match it."
@@ -95,6 +98,24 @@ def once(
 def claim(scope: str, key: str) -> bool:
     """Use up a key without storing an answer, and return whether it was new. Call it first in the transaction."""
     return _claim([_row_id(scope, form) for form in stored_forms(key)], "", vault.seal(b""))
+
+
+def keep_released_secret() -> None:
+    """Keep the secret of release 1's fingerprints, so that it can be changed. The row expires as an answer does."""
+    answers = RememberedAnswer.objects.order_by("at").values_list("fingerprint", flat=True)
+    # That release's answers are older than any other, so the oldest tells whether there are any.
+    oldest = answers.exclude(fingerprint="").first()
+    if oldest and not oldest.startswith(_FINGERPRINT_VERSION):
+        sealed = vault.seal(settings.SECRET_KEY.encode())
+        row = RememberedAnswer(
+            id=_RELEASED_SECRET_ROW, fingerprint="", sealed_answer=sealed, at=timekeeping.now()
+        )
+        RememberedAnswer.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def _released_secrets() -> list[str]:
+    kept = RememberedAnswer.objects.filter(id=_RELEASED_SECRET_ROW).values_list("sealed_answer", flat=True)
+    return [settings.SECRET_KEY, *(vault.unseal(sealed).decode() for sealed in kept)]
 
 
 class _Taken(Exception):

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from casino.accounts.actors import CONSOLE
 from casino.accounts.models import Role, User
-from casino.core import environment
+from casino.core import environment, idempotency
 from casino.core.db import schema, triggers
 from casino.core.models import Currency
 from casino.operations import access, currencies, encryption
@@ -43,6 +43,7 @@ def prepare() -> None:
         triggers.install()
         check_settings_fit()
         keys.store_public_key()
+        idempotency.keep_released_secret()
         currencies.install_default()
 
 

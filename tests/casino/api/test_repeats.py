@@ -8,6 +8,7 @@ import pytest
 
 from casino.core import idempotency
 from casino.core.models import RememberedAnswer
+from casino.operations import setup
 from fairness.models import SeedPair
 from games.engine.errors import HandOpen
 from tests.support.api import GRANT
@@ -108,6 +109,18 @@ def test_a_released_deal_outlives_the_secret_key(casino, send_as_released, rotat
     assert player.post("/hands", deal, key="k") == first
     for other in (DEAL, deal | {"client_seed": "another"}, deal | {"table": "holdem-bonus-solo"}):
         assert player.refused("POST", "/hands", other, key="k") == (422, "idempotency_key_reused")
+
+
+def test_any_released_answer_outlives_a_secret_that_changes_after_the_upgrade(
+    casino, send_as_released, rotate_secret
+):
+    player = casino.player(balance=0)
+    first = send_as_released(player, "/seeds/rotate", {}, "k")
+    setup.prepare()
+    rotate_secret()
+    setup.prepare()
+    assert player.post("/seeds/rotate", key="k") == first
+    assert player.refused("POST", "/seeds/rotate", {"client_seed": "x"}, key="k")[0] == 422
 
 
 def test_a_released_answer_that_cannot_be_matched_is_not_run_again(casino, send_as_released, rotate_secret):

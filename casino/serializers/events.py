@@ -38,6 +38,14 @@ def serialize_events(
         )
         for event in events
     ]
+    for event in results:
+        # A bank is lost only to a block or a limit, and everyone knows whose it was.
+        if (
+            event["type"] == "window_cancelled"
+            and event["data"].get("reason") == "bank_lost"
+            and not for_staff
+        ):
+            event["data"]["reason"] = "service_down"
     mentions = [mention for event in results for mention in _mentions_of_players(event["data"])]
     names = usernames(mention["player"] for mention in mentions)
     for mention in mentions:

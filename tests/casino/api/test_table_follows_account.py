@@ -88,3 +88,17 @@ def test_only_the_player_and_staff_learn_that_a_bet_was_restricted(casino):
     stream = neighbour.send("GET", path, headers={"Accept": "text/event-stream"}).text
     assert '"reason":"withdrawn"' in stream
     assert "restricted" not in stream
+
+
+def test_only_staff_learn_that_a_window_was_cancelled_for_its_bankers_sake(casino):
+    banker, player = seated(casino, "card-room", 2)
+    banker.put("/tables/card-room/bank", {"amount": 1_500_000})
+    player.bet("card-room")
+    banker.post("/exclusion", {"days": 1})
+    path = "/tables/card-room/events"
+    reasons = [
+        next(event["data"]["reason"] for event in reader.all(path) if event["type"] == "window_cancelled")
+        for reader in (casino.operator, player, casino.public)
+    ]
+    assert reasons == ["bank_lost", "service_down", "service_down"]
+    assert "bank_lost" not in player.send("GET", path, headers={"Accept": "text/event-stream"}).text

@@ -1,6 +1,7 @@
 """The checks of a proof, which docs/fairness.md lists."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -139,6 +140,7 @@ class _Examiner:
 
     def cards(self) -> str:
         proof, deck = self.proof, self.deck
+        self._refuse_respelled_seed()
         expect("The board", proof.board, list(board_cards(deck, 5 if self.settled else len(proof.board))))
         if not self.settled:
             expect("The dealer's cards without a showdown", list(proof.dealer), [None, None])
@@ -150,6 +152,19 @@ class _Examiner:
             shown = [card if up or self.settled else None for up, card in zip(stated, dealt, strict=True)]
             expect(what, list(stated), shown)
         return "Every card lies where the seeds put it."
+
+    def _refuse_respelled_seed(self) -> None:
+        """Some programs save an accent in another Unicode form, which is another seed."""
+        proof = self.proof
+        for seed in {unicodedata.normalize(form, proof.client_seed) for form in ("NFC", "NFD")} - {
+            proof.client_seed
+        }:
+            if self.settled and proof.board == list(
+                board_cards(shuffle(self.server_seed, seed, proof.nonce))
+            ):
+                raise Failed(
+                    "The client seed's accents were saved in another Unicode form. Download the proof again."
+                )
 
     def decisions(self) -> str:
         spots = {spot.seat: spot for spot in self.replayed.spots}

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,8 @@ def test_an_array_of_proofs_is_read_from_standard_input(path):
     command = [sys.executable, "-m", "casino", "verify", *path]
     done = subprocess.run(command, input=json.dumps(PROOFS).encode("utf-16"), capture_output=True)
     assert (done.returncode, done.stdout.count(b": valid")) == (0, 3), done.stderr
+
+
+def test_a_client_seed_that_was_saved_in_another_unicode_form_is_named(verify):
+    outcome = verify(unicodedata.normalize("NFD", json.dumps(PROOFS[0], ensure_ascii=False)))
+    assert outcome.status == 1 and "another Unicode form" in outcome.text

@@ -29,6 +29,7 @@ def play(server, tmp_path):
     casino = server.casino
     player = casino.register()
     ids = {"player_id": player.id, "hand_id": player.play()["id"], "slug": "card-room"}
+    player.post("/seeds/rotate")
     player.sit("card-room")
     player.put("/tables/card-room/bank", {"amount": 1_500_000})
     casino.pay(player, "adjustments", 5, reason="test")
@@ -37,13 +38,17 @@ def play(server, tmp_path):
     (tmp_path / "schema.json").write_text(json.dumps(schema))
     lists = list(lists_in(schema, ids))
 
+    def results_of(each):
+        path = each["path"].format(**each["parameters"]).removeprefix("/api/v1")
+        return (casino.operator if path.startswith("/operator/") else player).get(path)["results"]
+
     def run_script(*command):
         arguments = (server.url, player.token, server.operator_key, json.dumps(lists))
         read = json.loads(run(tmp_path, *command, *arguments))
         assert (read["status"], read["minimum"]) == ("settled", 100)
-        assert len(read["counts"]) == len(lists) >= 18
-        # Nobody has won that much.
-        assert [name for name, count in read["counts"].items() if not count] == ["report_large_wins"]
+        filled = {each["id"]: bool(results_of(each)) for each in lists}
+        assert {name: count > 0 for name, count in read["counts"].items()} == filled
+        assert sum(filled.values()) >= 18
 
     return run_script
 

@@ -33,6 +33,7 @@ ROUTE_MODULES = (
     "operator.journal",
     "operator.exports",
     "operator.webhooks",
+    "operator.wallets",
 )
 
 

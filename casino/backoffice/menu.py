@@ -16,6 +16,7 @@ from casino.backoffice.pages import (
     seeds,
     staff,
     tables,
+    wallet_calls,
     webhooks,
 )
 from casino.compliance.models import Export
@@ -24,7 +25,7 @@ from casino.integrations.webhooks.models import Endpoint, Message
 from casino.journal.models import JournalRecord
 from fairness.models import Commitment
 from games.models import Event, HandSummary, PublishedRuleSet, Solution, TableSummary
-from wallet.models import Entry, HoldChange, ProtectionChange, Transfer
+from wallet.models import Entry, HoldChange, ProtectionChange, Transfer, WalletCall
 
 MENU: dict[str, dict[type[Model], type[ReadOnlyAdmin]]] = {
     "Players": {
@@ -47,6 +48,10 @@ MENU: dict[str, dict[type[Model], type[ReadOnlyAdmin]]] = {
         JournalRecord: journal.JournalAdmin,
         StaffAction: records.StaffActionAdmin,
     },
-    "Integrations": {Endpoint: webhooks.EndpointAdmin, Message: webhooks.MessageAdmin},
+    "Integrations": {
+        WalletCall: wallet_calls.WalletCallAdmin,
+        Endpoint: webhooks.EndpointAdmin,
+        Message: webhooks.MessageAdmin,
+    },
     "Access": {StaffMember: staff.StaffAdmin, ApiKey: staff.KeyAdmin},
 }

@@ -1,6 +1,7 @@
 """POSTs to other hosts. They go only where CASINO_OUTBOUND_HOSTS allows, and are bounded in time and size."""
 
 import asyncio
+import logging
 import os
 import threading
 from collections.abc import Mapping
@@ -16,6 +17,9 @@ from casino.core.errors import Invalid
 
 MAX_URL_LENGTH = 1000
 MAX_ANSWER_BYTES = 64 * 1024
+
+# It would log each address, whose query may hold a secret.
+logging.getLogger("httpx").setLevel(logging.WARNING)
 
 _LOOK_UPS_AT_ONCE = 256
 

@@ -56,6 +56,6 @@ def reconcile(actor: Actor, brand: str, period: Period, their_csv: str | None) -
     actor.require("read")
     remote_brand(brand)
     theirs = None if their_csv is None else reconciliation.read_booked(their_csv)
-    rows = reconciliation.transactions(reconciliation.calls_in(period, brand=brand))
+    rows = reconciliation.wallet_transactions(period, brand=brand)
     differences = [] if theirs is None else list(reconciliation.differences(brand, rows, theirs))
     return Reconciled(len(rows), reconciliation.undelivered(brand), differences)

@@ -11,6 +11,7 @@ from tests.faults import mishaps
 from tests.faults.run import fault_run
 from tests.support.nginx import Nginx
 from tests.support.processes import Server, Stack
+from tests.support.receivers import HOSTS
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
@@ -28,10 +29,10 @@ folder, started = Path(tempfile.mkdtemp(prefix="casino-faults-")), time.monotoni
 print(f"The logs are in {folder}.")
 with ExitStack() as running:
     if options.sqlite:
-        target = running.enter_context(Server(folder))
+        target = running.enter_context(Server(folder, **HOSTS))
         fronts, chosen = [target], mishaps.of_server(target)
     else:
-        stack = Stack(folder, workers=2, durable=True, pooled=options.pooled, standby=True)
+        stack = Stack(folder, workers=2, durable=True, pooled=options.pooled, standby=True, **HOSTS)
         target = running.enter_context(stack)
         fronts = [running.enter_context(Nginx(folder, stack.webs))] if options.pooled else stack.webs
         chosen = mishaps.of_stack(stack)

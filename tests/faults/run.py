@@ -11,9 +11,10 @@ from random import Random
 
 import httpx
 
-from tests.faults import checks
+from tests.faults import checks, remote_wallet
 from tests.faults.bots import Cashier, LiveBot, SoloBot
 from tests.faults.line import GIVE_UP_SECONDS, Line
+from tests.support.wallets import Wallet, honest
 
 CLOCKS = {"betting": 1, "last_call": 0.1, "decision": 1, "runout": 0.05, "results": 0.05}
 SOLO_TABLES = ("ultimate-solo", "holdem-bonus-solo", "casino-holdem-solo")
@@ -32,12 +33,12 @@ class Outcome:
         return sum(count for name, count in self.mishaps.items() if name.startswith("kill"))
 
 
-def hire_bots(casino, clients, random):
+def hire_bots(casino, clients, random, wallet=None):
     def line(token):
         return Line(clients, token, Random(random.getrandbits(64)))
 
-    def gambler(kind, table, **options):
-        player = casino.player(BALANCE)
+    def gambler(kind, table, *, remote=False, **options):
+        player = wallet.launch(casino, BALANCE) if remote else casino.player(BALANCE)
         player.put("/limits", {"loss": {"day": BALANCE}})
         return kind(line(player.token), player, table, **options)
 
@@ -45,7 +46,20 @@ def hire_bots(casino, clients, random):
     for slug, count in BOTS_BY_LIVE_TABLE.items():
         table = casino.operator.patch(f"/operator/tables/{slug}", {"clocks": CLOCKS, "seed_rounds": 5})
         gamblers += [gambler(LiveBot, table, banks="bank" in table and index < 2) for index in range(count)]
-    return gamblers, [Cashier(line(casino.operator.token), gamblers) for _ in range(2)]
+    cashiers = [Cashier(line(casino.operator.token), gamblers) for _ in range(2)]
+    if wallet is None:
+        return gamblers, [], cashiers
+    wallet.add_brand(casino)
+    remote = [
+        gambler(kind, casino.public.get(f"/tables/{slug}"), remote=True)
+        for kind, slug in (
+            (SoloBot, "ultimate-solo"),
+            (SoloBot, "holdem-bonus-solo"),
+            (LiveBot, "main-floor"),
+        )
+    ]
+    wallet.behave = remote_wallet.unreliable(Random(random.getrandbits(64)))
+    return gamblers + remote, remote, cashiers
 
 
 @contextmanager
@@ -77,14 +91,22 @@ def stalled_tables(line, failed):
     return [] if failed() else list(waiting)
 
 
-def fault_run(target, urls, mishaps, *, kills, seed, seconds=0, slowness=1, report=lambda outcome: None):
+def fault_run(target, urls, mishaps, **options):
+    """The target must be allowed to call loopback, where the remote players' wallet is."""
+    with Wallet() as wallet:
+        return run_with(wallet, target, urls, mishaps, **options)
+
+
+def run_with(
+    wallet, target, urls, mishaps, *, kills, seed, seconds=0, slowness=1, report=lambda outcome: None
+):
     """Goes on through whole rounds of `mishaps`, until it has made `kills` kills and lasted `seconds`.
 
     `slowness` stretches the bots' pauses, which leaves processor time for restarts.
     """
     random, outcome, outages = Random(seed), Outcome(), []
     clients = [httpx.Client(base_url=url, timeout=20, trust_env=False) for url in urls]
-    gamblers, cashiers = hire_bots(target.casino, clients, random)
+    gamblers, remote, cashiers = hire_bots(target.casino, clients, random, wallet)
     bots = [*gamblers, *cashiers]
     for bot in bots:
         bot.slowness = slowness
@@ -112,9 +134,13 @@ def fault_run(target, urls, mishaps, *, kills, seed, seconds=0, slowness=1, repo
     ]
     outcome.problems += checks.timeouts(events, outages, CLOCKS["decision"])
     if not outcome.problems:
+        wallet.behave = honest
+        outcome.problems += remote_wallet.drain(Line(clients, target.casino.operator.token, random))
+        outcome.problems += [problem for bot in remote for problem in remote_wallet.books(wallet, bot.player)]
         outcome.problems += [problem for bot in gamblers for problem in checks.books(bot)]
         outcome.problems += checks.records(target, target.folder)
     outcome.counts = sum((bot.line.counts for bot in bots), Counter())
     outcome.counts["restarted clocks"] = sum(event["type"] == "clock_restarted" for event in events)
+    outcome.counts["wallet calls"] = len(wallet.calls)
     outcome.counts["hands"] = len({hand for bot in gamblers for hand in bot.nets})
     return outcome

@@ -16,7 +16,7 @@ from tests.support.processes import Server
 @contextmanager
 def busy(server):
     """Yields a player whose hand stays open."""
-    gamblers, cashiers = hire_bots(server.casino, [server.casino.http], Random(1))
+    gamblers, _, cashiers = hire_bots(server.casino, [server.casino.http], Random(1))
     bystander = server.casino.register()
     bystander.deal()
     with playing([*gamblers, *cashiers]):

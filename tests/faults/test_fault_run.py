@@ -9,6 +9,7 @@ from tests.support.children import wait_until
 from tests.support.nginx import Nginx
 from tests.support.postgresql import PostgreSQL
 from tests.support.processes import Server, Stack
+from tests.support.receivers import HOSTS
 
 SHORT = {"kills": 1, "seed": 1, "slowness": 4}
 FLAWS = {
@@ -34,7 +35,7 @@ FLAWS = {
 
 
 def test_the_production_stack_loses_nothing(tmp_path):
-    with Stack(tmp_path, standby=True) as stack:
+    with Stack(tmp_path, standby=True, **HOSTS) as stack:
         outcome = fault_run(stack, [web.url for web in stack.webs], mishaps.of_stack(stack), **SHORT)
         assert stack.run("showmigrations").stdout.count("[X] later_") == len(later_release.MODELS)
     assert outcome.problems == []
@@ -43,7 +44,7 @@ def test_the_production_stack_loses_nothing(tmp_path):
 
 
 def test_nor_does_it_behind_nginx_and_pgbouncer(tmp_path):
-    with Stack(tmp_path, pooled=True, standby=True) as stack, Nginx(tmp_path, stack.webs) as nginx:
+    with Stack(tmp_path, pooled=True, standby=True, **HOSTS) as stack, Nginx(tmp_path, stack.webs) as nginx:
         # Those that a proxy or a pooler has a part in.
         named = dict(mishaps.of_stack(stack))
         chosen = ("kill web", "freeze web", "freeze PostgreSQL", "kill primary and promote")
@@ -53,7 +54,7 @@ def test_nor_does_it_behind_nginx_and_pgbouncer(tmp_path):
 
 
 def test_serve_on_sqlite_loses_nothing(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, **HOSTS) as server:
         outcome = fault_run(server, [server.url], mishaps.of_server(server), **SHORT)
     assert outcome.problems == []
     assert outcome.counts["retries"] > 0
@@ -69,7 +70,7 @@ def flawed_copy(folder, path, right, wrong):
 
 def test_the_run_fails_if_clocks_run_on_through_an_outage(tmp_path):
     copy = flawed_copy(tmp_path, "games/engine/outages.py", "[ClockRestarted(deadline)]\n", "[]\n")
-    with Server(tmp_path, PYTHONPATH=copy) as server:
+    with Server(tmp_path, PYTHONPATH=copy, **HOSTS) as server:
 
         def is_deciding(slug):
             return server.casino.public.get(f"/tables/{slug}")["phase"] == "playing"
@@ -90,7 +91,7 @@ def test_the_run_fails_on_a_flawed_copy_of_the_product(tmp_path, flaw):
     copy = flawed_copy(tmp_path, *change)
     with PostgreSQL() as database:
         url = database.create_database("casino")
-        with Server(tmp_path, DATABASE_URL=url, PYTHONPATH=copy) as server:
+        with Server(tmp_path, DATABASE_URL=url, PYTHONPATH=copy, **HOSTS) as server:
             # It stops at the first broken promise, which takes a few seconds.
             outcome = fault_run(server, [server.url], [], kills=0, seconds=120, seed=1)
     assert re.search(symptom, "\n".join(outcome.problems))

@@ -68,7 +68,7 @@ def test_a_win_arrives_after_a_restart_though_its_player_is_excluded_and_logged_
     wallet.books.refuse = fail_wins
     hand = play_until_a_win(player)
     player.post("/exclusion", {"days": 1})
-    deployment.casino.operator.delete(f"/operator/players/{player.id}/tokens")
+    deployment.casino.operator.delete(f"/operator/players/{player.id}/tokens", {"reason": "A test."})
     assert wallet.rounds_of(player)[-1][1:] == (0, 0)
 
     kill_and_restart(getattr(deployment, "worker", deployment))

@@ -37,7 +37,7 @@ class WalletTransactionRow(TypedDict):
     currency: str
     hand: str | None
     round: str
-    call: int
+    call: str
     id_provider: str
     remote_id: str | None
     type: str
@@ -59,20 +59,23 @@ class Booked(NamedTuple):
     amount: Decimal | None
 
 
-def calls_in(period: Period, *, brand: str | None = None, player: str | None = None) -> QuerySet[WalletCall]:
+def wallet_transactions(
+    period: Period, *, brand: str | None = None, player: str | None = None, table: str | None = None
+) -> list[WalletTransactionRow]:
     lookups = {
         "created_at__gte": period.since,
         "created_at__lt": period.until,
         "wallet": brand,
         "account": player,
+        "table": table,
     }
     calls = WalletCall.objects.filter(**{name: value for name, value in lookups.items() if value})
     if calls.order_by()[MAX_CALLS : MAX_CALLS + 1].exists():
         raise Invalid("since", f"The period has more than {MAX_CALLS:,} calls. Give a shorter one.")
-    return calls
+    return _rows(calls)
 
 
-def transactions(calls: QuerySet[WalletCall]) -> list[WalletTransactionRow]:
+def _rows(calls: QuerySet[WalletCall]) -> list[WalletTransactionRow]:
     external_ids = dict(User.objects.filter(id__in=calls.values("account")).values_list("id", "external_id"))
     return [
         WalletTransactionRow(
@@ -83,7 +86,7 @@ def transactions(calls: QuerySet[WalletCall]) -> list[WalletTransactionRow]:
             currency=call.currency,
             hand=call.hand,
             round=call.round,
-            call=call.id,
+            call=str(call.id),
             id_provider=each["id"],
             remote_id=each.get("remote_id") or None,
             type=each["type"],
@@ -98,7 +101,7 @@ def transactions(calls: QuerySet[WalletCall]) -> list[WalletTransactionRow]:
 
 def undelivered(brand: str) -> list[WalletTransactionRow]:
     """Return what the wallet has still not accepted, whatever its date."""
-    return transactions(WalletCall.objects.in_state(*WalletCall.UNDELIVERED).filter(wallet=brand))
+    return _rows(WalletCall.objects.in_state(*WalletCall.UNDELIVERED).filter(wallet=brand))
 
 
 def differences(
@@ -167,7 +170,7 @@ def _look_up(brand: str, key: str) -> WalletTransactionRow | None:
     # Each id starts with the time of a debit in its round.
     debits = WalletCall.objects.filter(created_at=_EPOCH + timedelta(microseconds=int(key[:14], 16)))
     calls = WalletCall.objects.filter(wallet=brand, round__in=debits.values("round"))
-    return next((row for row in transactions(calls) if row["id_provider"] == key), None)
+    return next((row for row in _rows(calls) if row["id_provider"] == key), None)
 
 
 def _difference(row: WalletTransactionRow | None, line: Booked) -> str | None:

@@ -5,11 +5,12 @@ import re
 from datetime import timedelta
 from types import SimpleNamespace
 
+from beexar import WalletError
 from django.test import override_settings
 from django.utils import timezone
 
 from casino.accounts.actors import CONSOLE
-from casino.accounts.models import ApiKey, Authenticator, Token, User
+from casino.accounts.models import ApiKey, Authenticator, Brand, Token, User
 from casino.backoffice import totp
 from casino.compliance.export import job
 from casino.core.alerts import raise_alert
@@ -23,6 +24,8 @@ from games.engine.house_rules import RuleSetChanges
 from tests.casino.backoffice.staff import add_staff
 from tests.support.api import own_seat
 from tests.support.rounds import deal_round, seated
+from tests.support.wallets import SECRET as WALLET_SECRET
+from tests.support.wallets import Wallet
 
 MARKUP = "<img src=x>"
 WEBHOOK = {"url": "http://127.0.0.1/hook", "types": ["hand.settled"]}
@@ -55,6 +58,7 @@ def busy_floor(casino, clock):
     changes = RuleSetChanges(slug="draft", based_on="ultimate", paytables={"trips": {"flush": "6:1"}})
     draft = games.draft_ruleset(CONSOLE, changes)
     raise_alert(Alert.Kind.AUDIT, MARKUP, MARKUP)
+    park_two_wallet_calls(casino)
     # No test of the floor delivers anything, so the address is never called.
     with override_settings(CASINO_OUTBOUND_HOSTS=["127.0.0.1"]):
         endpoint, _ = webhooks.create(CONSOLE, url=WEBHOOK["url"], types=["export.ready"], description=MARKUP)
@@ -69,10 +73,21 @@ def busy_floor(casino, clock):
         colleague=colleague.id,
         key=ApiKey.objects.get(name=MARKUP).id,
         draft=draft,
-        alert=Alert.objects.get().id,
+        alert=Alert.objects.get(kind=Alert.Kind.AUDIT).id,
         export=export.id,
         webhook=endpoint.id,
     )
+
+
+def park_two_wallet_calls(casino):
+    with override_settings(CASINO_OUTBOUND_HOSTS=["127.0.0.1"]), Wallet() as wallet:
+        wallet.add_brand(casino)
+        wallet.books.refuse = lambda request: request.finished and WalletError.player_disabled()
+        player = wallet.launch(casino)
+        player.sit()
+        for _ in range(2):
+            player.bet()
+            player.delete("/tables/main-floor/bet")
 
 
 def secrets():
@@ -85,6 +100,8 @@ def secrets():
         *sealed,
         *(vault.unseal(seed).decode() for seed in sealed),
         *authenticators,
+        WALLET_SECRET,
+        *Brand.objects.exclude(wallet_url=None).values_list("sealed_wallet_secret", flat=True),
         *Endpoint.objects.existing().values_list("sealed_secret", flat=True),
         *map(totp.setup_key, authenticators),
         *User.objects.values_list("password", flat=True),

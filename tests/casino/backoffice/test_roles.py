@@ -22,6 +22,7 @@ from tests.casino.backoffice.test_house_rules import BAD_BEAT_FORM
 from tests.support.api import BORN, Caller
 from tests.support.in_process import new_key
 from tests.support.stored import everything_stored
+from wallet.models import WalletCall
 
 OPERATOR = {"operator"}
 SUPPORT = {"operator", "support"}
@@ -73,6 +74,8 @@ FORMS = {
     "staff/*/reactivate/": (OPERATOR, {}),
     "keys/-/add/": (OPERATOR, {"name": "till", "role": "operator"}),
     "keys/*/revoke/": (OPERATOR, {}),
+    "wallet_calls/*/resend/": (OPERATOR, {}),
+    "wallet_calls/*/settle/": (OPERATOR, {}),
     "webhooks/*/edit/": (OPERATOR, WEBHOOK),
     "webhooks/*/test/": (OPERATOR, {}),
     "webhooks/*/pause/": (OPERATOR, {}),
@@ -91,6 +94,7 @@ FACTS = (
     "wallet_entry",
     "wallet_holdchange",
     "wallet_protectionchange",
+    "wallet_walletcallchange",
     "fairness_commitment",
     "fairness_reveal",
     "compliance_staffaction",
@@ -157,6 +161,7 @@ def keys_of(section, floor):
         "rulesets": ["ultimate"],
         "staff": [floor.colleague],
         "keys": [floor.key],
+        "wallet_calls": [str(call.id) for call in WalletCall.objects.in_state("parked")],
     }
     if section in chosen:
         return chosen[section]
@@ -181,7 +186,9 @@ def test_a_role_reads_only_its_pages_and_no_page_leaks_or_changes_anything(floor
             assert response.status_code == (200 if may_read else 403), address
             watch.check(address, response.getvalue())
         deleting = token | {"action": "delete_selected", "_selected_action": key, "post": "yes"}
-        assert visitor.post(address, deleting).status_code == (405 if may_read else 403), address
+        # Reconciling takes a file, and changes nothing.
+        refusal = 200 if "/reconcile/" in pattern else 405 if may_read else 403
+        assert visitor.post(address, deleting).status_code == refusal, address
         if pattern.endswith("*/") and role == "operator":
             for view in ("change", "delete"):
                 assert visitor.post(f"{address}{view}/", deleting).status_code == 404, address
@@ -275,6 +282,8 @@ def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino
         name, is_read = route.path.removeprefix("/operator"), route.method == "GET"
         slug = watch.damage_a_table() if name.endswith("/clear") else "slow"
         slug = "default" if name.startswith("/brands") else slug
+        if "{call_id}" in name:
+            names["call_id"] = keys_of("wallet_calls", floor)[0]
         for hand in floor.hands if is_read and "{hand_id}" in name else floor.hands[:1]:
             path = route.path.format(hand_id=hand, slug=slug, **names)
             body = (

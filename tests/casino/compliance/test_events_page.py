@@ -77,7 +77,7 @@ def test_real_records_have_the_listed_fields_in_order(casino, clock):
     play_every_game(casino, clock)
     kinds, types = table("Kinds of record"), table("Types of the other kinds")
     journal = casino.operator.all("/operator/journal?limit=1000")
-    assert {record["kind"] for record in journal} == set(kinds) - {"lost"}
+    assert {record["kind"] for record in journal} == set(kinds) - {"lost", "wallet_call"}
     for record in journal:
         assert list(record) == [*COMMON[:5], *kinds[record["kind"]], *COMMON[5:]]
         if record["kind"] == "staff_action":

@@ -14,6 +14,8 @@ COPY --from=build /opt/casino /opt/casino
 ENV PATH=/opt/casino/bin:$PATH PYTHONUNBUFFERED=1 NUMBA_CACHE_DIR=/home/casino/.numba
 USER 10001
 WORKDIR /home/casino
+# A volume that is mounted here takes this owner.
+RUN mkdir exports
 # Compile the solver's kernels now, so that no player's first request for advice waits for them.
 RUN casino advise ultimate --cards As Kd --board 2c 7h Js \
     && casino advise ultimate --cards As Kd --board 2c 7h Js 9d 3s \

@@ -14,6 +14,8 @@ x-casino: &casino
   depends_on:
     setup: {condition: service_completed_successfully}
     redis: {condition: service_started}
+  # For CASINO_EXPORT_STORE=/home/casino/exports.
+  volumes: ["exports:/home/casino/exports"]
   environment: &environment
     # This role cannot switch off the triggers. `setup` makes it, and alone has the superuser's password.
     DATABASE_URL: postgres://casino_app@postgres:5432/casino
@@ -29,6 +31,8 @@ x-casino: &casino
     CASINO_BEACON_URLS: ${CASINO_BEACON_URLS:-}
     CASINO_CORS_ORIGINS: ${CASINO_CORS_ORIGINS:-}
     CASINO_CURRENCY: ${CASINO_CURRENCY:-}
+    CASINO_EXPORT_SCHEDULE: ${CASINO_EXPORT_SCHEDULE:-}
+    CASINO_EXPORT_STORE: ${CASINO_EXPORT_STORE:-}
     CASINO_HELP_URL: ${CASINO_HELP_URL:-}
     CASINO_LOG_JSON: ${CASINO_LOG_JSON:-}
     CASINO_OUTBOUND_HOSTS: ${CASINO_OUTBOUND_HOSTS:-}
@@ -37,7 +41,12 @@ x-casino: &casino
     CASINO_RATE_LIMIT: ${CASINO_RATE_LIMIT:-}
     CASINO_REALITY_CHECK_MINUTES: ${CASINO_REALITY_CHECK_MINUTES:-}
     CASINO_REGISTRATION: ${CASINO_REGISTRATION:-}
+    CASINO_S3_ACCESS_KEY: ${CASINO_S3_ACCESS_KEY:-}
+    CASINO_S3_REGION: ${CASINO_S3_REGION:-}
+    CASINO_S3_SECRET_KEY: ${CASINO_S3_SECRET_KEY:-}
+    CASINO_S3_URL: ${CASINO_S3_URL:-}
     CASINO_THREADS: ${CASINO_THREADS:-}
+    CASINO_TIME_ZONE: ${CASINO_TIME_ZONE:-}
     CASINO_TOKEN_HOURS: ${CASINO_TOKEN_HOURS:-}
     CASINO_TRUSTED_PROXIES: ${CASINO_TRUSTED_PROXIES:-}
 
@@ -105,4 +114,5 @@ services:
       start_period: 60s
 
 volumes:
+  exports:
   postgres:

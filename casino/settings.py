@@ -2,7 +2,9 @@
 
 import os
 
-from casino.core import caches, environment, keyring
+from django.conf import global_settings
+
+from casino.core import caches, environment, export_store, keyring
 
 environment.load_dotenv()
 
@@ -23,6 +25,15 @@ CASINO_LOG_REQUESTS = environment.switch("CASINO_LOG_REQUESTS", False)
 CASINO_BEACON_URLS = [url.rstrip("/") for url in environment.items("CASINO_BEACON_URLS")]
 CASINO_BEACON_CHAIN = environment.beacon_chain(real_money=not CASINO_PLAY_MONEY)
 CASINO_OUTBOUND_HOSTS = environment.items("CASINO_OUTBOUND_HOSTS")
+CASINO_TIME_ZONE = environment.text("CASINO_TIME_ZONE", "UTC")
+CASINO_EXPORT_SCHEDULE = environment.text("CASINO_EXPORT_SCHEDULE", "off").lower()
+STORAGES = global_settings.STORAGES | export_store.configure(
+    environment.text("CASINO_EXPORT_STORE"),
+    endpoint=environment.text("CASINO_S3_URL"),
+    region=environment.text("CASINO_S3_REGION"),
+    access_key=environment.text("CASINO_S3_ACCESS_KEY"),
+    secret_key=environment.text("CASINO_S3_SECRET_KEY"),
+)
 REDIS_URL = environment.redis_url()
 CASINO_POOLER = environment.text("CASINO_POOLER", "session").lower()
 DATABASES = {"default": environment.database(pooler=CASINO_POOLER)}
@@ -68,6 +79,7 @@ MIDDLEWARE = [
     *(["corsheaders.middleware.CorsMiddleware"] if CORS_ALLOWED_ORIGINS else []),
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "casino.server.middleware.fitting_settings_only",
+    "casino.backoffice.middleware.local_times",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

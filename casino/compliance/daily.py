@@ -1,9 +1,8 @@
-"""The stored daily totals. They follow the journal at their own pace, so a fault here never stops it."""
+"""The stored totals. They follow the journal at their own pace, so a fault here never stops it."""
 
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import groupby
 from operator import or_
 from typing import Any
@@ -12,8 +11,8 @@ from django.db import transaction
 from django.db.models import BigIntegerField, F, Lookup, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast, Coalesce
 
-from casino.compliance.models import DailyReturn, DailyTotal, TotalsProgress
-from casino.compliance.totals import Key, Play, Returns, Tally
+from casino.compliance.models import DailyReturn, DailyTotal, QuarterReturn, QuarterTotal, TotalsProgress
+from casino.compliance.totals import Play, Returns, Tally
 from casino.core.alerts import raise_alert
 from casino.core.db.damage import is_damage
 from casino.core.db.snapshot import snapshot
@@ -25,86 +24,114 @@ from games.engine.hand_state import Hand, HandEvent
 from games.models import Event, PublishedRuleSet
 
 RECORDS_AT_ONCE = 20_000
+# So that the older hands of an upgraded database do not hold up the other slow jobs.
+OLDER_BATCHES_AT_ONCE = 3
+
+FIGURES: dict[Any, Any] = {DailyTotal: Play, DailyReturn: Returns, QuarterTotal: Play, QuarterReturn: Returns}
+DAILY, QUARTERLY = (DailyTotal, DailyReturn), (QuarterTotal, QuarterReturn)
 
 # A query with one column.
 Ids = QuerySet[Any, Any]
 
 _ENDINGS = ("hand_settled", "hand_voided")
-_FIGURES: dict[Any, type[Play | Returns]] = {DailyTotal: Play, DailyReturn: Returns}
+_SIGNED = ("revenue", "cut", "from_other_brands")
 # No real figure comes near this, and a sum of thousands of them still fits in 64 bits.
 _LARGEST = 2**52
 
 
 def update() -> None:
-    """Add the hands whose endings have reached the journal since the last call."""
+    """Add the hands whose endings have reached the journal since the last call, and some that the quarters lack."""
     head = sequencer.head()
     while (after := TotalsProgress.objects.get_or_create(id=1)[0].position) < head:
-        through, tally = min(head, after + RECORDS_AT_ONCE), Tally()
-        with snapshot():
-            replay(tally.count, _ended_in(JournalRecord.objects.filter(position__range=(after + 1, through))))
+        through = min(head, after + RECORDS_AT_ONCE)
+        tally = _count(after, through)
         with transaction.atomic():
             # Of two workers that counted the same hands, only one gets past this.
             if TotalsProgress.objects.filter(position=after).update(position=through):
                 add(tally)
+    for _ in range(OLDER_BATCHES_AT_ONCE):
+        if not (through := TotalsProgress.objects.get().quarters_after):
+            return
+        after = max(through - RECORDS_AT_ONCE, 0)
+        tally = _count(after, through)
+        with transaction.atomic():
+            if TotalsProgress.objects.filter(quarters_after=through).update(quarters_after=after):
+                add(tally, QUARTERLY)
 
 
-def add(tally: Tally) -> None:
+def add(tally: Tally, models: tuple[Any, ...] = (*DAILY, *QUARTERLY)) -> None:
     """Add sums to the stored rows. A damaged row is left as it is, with an alert."""
-    days = Q(day__in={key.day for key in tally.play})
-    stored, damaged = read(days), alert_damaged_rows(days)
-    for key, play in tally.play.items():
-        play.add(stored.play[key])
-    for bet_key, returns in tally.returns.items():
-        returns.add(stored.returns[bet_key])
-    for model, rows in rows_of(tally).items():
+    for model, sums in by_model(tally).items():
+        if model not in models or not sums:
+            continue
+        nearby = model.objects.filter(day__in={key[0] for key in sums})
+        if model in QUARTERLY:
+            nearby = nearby.filter(quarter__in={key[1] for key in sums})
+        for key, figures in read(nearby.filter(undamaged(model))):
+            if key in sums:
+                sums[key].add(figures)
+        damaged = alert_damaged_rows(nearby)
         model.objects.bulk_create(
-            [model(pk=key, **figures) for key, figures in rows.items() if key not in damaged],
+            [model(pk=key, **columns_of(model, sums[key])) for key in sums if key not in damaged],
+            batch_size=1000,
             update_conflicts=True,
             unique_fields=[field.name for field in model._meta.pk_fields],
-            update_fields=[field.name for field in fields(_FIGURES[model])],
+            update_fields=_figure_names(model),
         )
 
 
-def rows_of(tally: Tally) -> dict[Any, dict[tuple[Any, ...], dict[str, Any]]]:
-    """Return the figures that a tally stands for, by model and primary key."""
+def by_model(tally: Tally) -> dict[Any, dict[Any, Any]]:
+    """Return a tally's figures, by model and primary key."""
     return {
-        DailyTotal: {tuple(key): vars(play) for key, play in tally.play.items()},
-        DailyReturn: {
-            (*key, bet): vars(returns) | {"base_squares": str(returns.base_squares)}
-            for (key, bet), returns in tally.returns.items()
-        },
+        DailyTotal: {tuple(key): play for key, play in tally.play.items()},
+        DailyReturn: {(*key, bet): returns for (key, bet), returns in tally.returns.items()},
+        QuarterTotal: {tuple(key): play for key, play in tally.quarter_play.items()},
+        QuarterReturn: {(*key, bet): returns for (key, bet), returns in tally.quarter_returns.items()},
     }
 
 
-def read(days: Q) -> Tally:
-    tally = Tally()
-    for key, *figures in _figures(DailyTotal, days):
-        tally.play[Key(*key)] = Play(*figures)
-    for (*key, bet), *figures in _figures(DailyReturn, days):
-        tally.returns[Key(*key), bet] = Returns(*map(int, figures))
-    return tally
+def columns_of(model: Any, figures: Play | Returns) -> dict[str, Any]:
+    columns = {name: getattr(figures, name) for name in _figure_names(model)}
+    return columns | {"base_squares": str(figures.base_squares)} if isinstance(figures, Returns) else columns
+
+
+def read(rows: QuerySet[Any]) -> Iterator[tuple[Any, Any]]:
+    """Yield the primary key and the figures of each of these undamaged rows."""
+    model: Any = rows.model
+    names, kind = _figure_names(model), FIGURES[model]
+    for key, *figures in rows.values_list("pk", *names):
+        yield key, kind(**dict(zip(names, map(int, figures), strict=True)))
 
 
 def undamaged(model: Any) -> Q:
     """Return the condition for rows whose figures are possible. Reports leave the others out."""
     condition = Q(ruleset__in=PublishedRuleSet.objects.values("slug"))
-    for name in (field.name for field in fields(_FIGURES[model])):
+    for name in _figure_names(model):
         if name == "base_squares":
             condition &= Q(base_squares__regex="^[0-9]{1,60}$", wagered__gt=0, largest_base__gt=0)
         else:
-            condition &= Q((f"{name}__range", (-_LARGEST if name in ("revenue", "cut") else 0, _LARGEST)))
+            condition &= Q((f"{name}__range", (-_LARGEST if name in _SIGNED else 0, _LARGEST)))
     return condition
 
 
-def alert_damaged_rows(days: Q) -> set[tuple[Any, ...]]:
-    """Raise an alert for each damaged row, and return their keys."""
-    keys = set()
-    for model in _FIGURES:
-        for key in model.objects.filter(days).exclude(undamaged(model)).values_list("pk", flat=True):
-            subject = " ".join(map(str, (model._meta.db_table, *key)))
-            _alert(subject, "is damaged, and is left out of the reports. Run `casino rebuild`.")
-            keys.add(key)
+def alert_damaged_rows(rows: QuerySet[Any]) -> set[tuple[Any, ...]]:
+    """Raise an alert for each of these rows that is damaged, and return their keys."""
+    keys = set(rows.exclude(undamaged(rows.model)).values_list("pk", flat=True))
+    for key in keys:
+        subject = " ".join(map(str, (rows.model._meta.db_table, *key)))
+        _alert(subject, "is damaged, and is left out of the reports. Run `casino rebuild`.")
     return keys
+
+
+def check_days() -> None:
+    for model in DAILY:
+        alert_damaged_rows(model.objects.all())
+
+
+def check_quarters() -> None:
+    """The periodic job. These rows are too many to read with each pass of the audit."""
+    for model in QUARTERLY:
+        alert_damaged_rows(model.objects.all())
 
 
 def uncounted() -> tuple[Ids, Ids]:
@@ -156,9 +183,16 @@ def _ended_in(records: QuerySet[JournalRecord]) -> Ids:
     return records.filter(kind="event", type__in=_ENDINGS).values_list("hand")
 
 
-def _figures(model: Any, days: Q) -> Any:
-    names = (field.name for field in fields(_FIGURES[model]))
-    return model.objects.filter(days, undamaged(model)).values_list("pk", *names)
+def _count(after: int, through: int) -> Tally:
+    tally = Tally()
+    with snapshot():
+        replay(tally.count, _ended_in(JournalRecord.objects.filter(position__range=(after + 1, through))))
+    return tally
+
+
+@cache
+def _figure_names(model: Any) -> list[str]:
+    return [field.name for field in model._meta.concrete_fields if field not in model._meta.pk_fields]
 
 
 def _alert(subject: str, detail: str) -> None:

@@ -3,7 +3,8 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
+from decimal import Decimal
 
 _MARK = "'"
 # Some spreadsheets also take the full-width forms for the start of a formula.
@@ -18,7 +19,9 @@ def cell(value: object) -> str:
         case bool():
             return "true" if value else "false"
         case datetime():
-            return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
+            return value.isoformat().replace("+00:00", "Z")
+        case Decimal():
+            return f"{value:f}"
         case str():
             # Spaces may be trimmed from in front of a formula. The mark is escaped too, so that it can be undone.
             risky = value.startswith((_MARK, *_FORMULA_STARTS)) or value[:1].isspace()

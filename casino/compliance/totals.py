@@ -1,11 +1,15 @@
-"""What hands add to the daily totals. The stored totals, the reports and `audit` all use these sums."""
+"""What hands add to the totals. The stored totals, the reports and `audit` all use these sums."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
+from functools import cache, lru_cache
 from typing import NamedTuple, cast
 
+from casino.accounts.models import User
+from casino.accounts.models.brands import DEFAULT_BRAND
+from casino.core.periods import day_of, start_of
 from games import rulesets
 from games.engine.hand_state import Hand, Spot
 from games.engine.rules import MULTIPLE_OF, RuleSet
@@ -13,6 +17,12 @@ from games.engine.settlement import BetResults, Position, settle_spot
 
 MAIN_GAME = "main"
 BLIND_SPOT = "blind_spot"
+
+DAY = timedelta(days=1)
+# Every time zone's offset is a multiple of this.
+QUARTER = timedelta(minutes=15)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Key(NamedTuple):
@@ -22,9 +32,19 @@ class Key(NamedTuple):
     currency: str
 
 
+class QuarterKey(NamedTuple):
+    day: date
+    quarter: int
+    table: str
+    ruleset: str
+    currency: str
+    brand: str
+    is_share: bool
+
+
 @dataclass
 class Play:
-    """The figures of a `DailyTotal`."""
+    """The figures of a `DailyTotal` or a `QuarterTotal`."""
 
     hands: int = 0
     wagered: int = 0
@@ -35,15 +55,16 @@ class Play:
     voided: int = 0
     open_hands: int = 0
     open_stakes: int = 0
+    from_other_brands: int = 0
 
-    def add(self, other: "Play") -> None:
+    def add(self, other: "Play", sign: int = 1) -> None:
         for name, value in vars(other).items():
-            vars(self)[name] += value
+            vars(self)[name] += sign * value
 
 
 @dataclass
 class Returns:
-    """The figures of a `DailyReturn`."""
+    """The figures of a `DailyReturn` or a `QuarterReturn`."""
 
     hands: int = 0
     wagered: int = 0
@@ -61,36 +82,74 @@ class Returns:
 
 
 class Tally:
-    """Totals in memory. They grow with days and tables, not with hands."""
+    """Totals in memory, by UTC day and by quarter of an hour. They grow with time and tables, not with hands."""
 
     def __init__(self) -> None:
+        self._rules = cache(rulesets.get)
+        self.clear()
+
+    def clear(self) -> None:
         self.play: defaultdict[Key, Play] = defaultdict(Play)
         self.returns: defaultdict[tuple[Key, str], Returns] = defaultdict(Returns)
-        self._rules: dict[str, RuleSet] = {}
+        self.quarter_play: defaultdict[QuarterKey, Play] = defaultdict(Play)
+        self.quarter_returns: defaultdict[tuple[QuarterKey, str], Returns] = defaultdict(Returns)
 
-    def count(self, hand: Hand, *, player: str | None = None) -> None:
-        """Add a hand that has ended, or one player's spots in it. A hand that cannot be counted adds nothing."""
+    def count(self, hand: Hand) -> None:
+        """Add a hand that has ended. A hand that cannot be counted adds nothing."""
+        by_brand = defaultdict(set)
+        for player in hand.players:
+            by_brand[brand_of(player)].add(player)
+        if len(by_brand) == 1:
+            self._count(hand, hand.players, *by_brand, is_share=False)
+            return
+        self._count(hand, hand.players, "", is_share=False)
+        for brand, players in by_brand.items():
+            self._count(hand, players, brand, is_share=True)
+
+    def _count(self, hand: Hand, players: set[str], brand: str, *, is_share: bool) -> None:
         assert hand.ended_at is not None
-        deal = hand.deal
-        if deal.ruleset not in self._rules:
-            self._rules[deal.ruleset] = rulesets.get(deal.ruleset)
-        key = Key(day_of(hand.ended_at), deal.table, deal.ruleset, deal.currency)
-        spots = [spot for spot in hand.spots if player in (None, spot.player)]
-        play, returns = _play(hand, spots), _returns(self._rules[deal.ruleset], hand, spots)
-        self.play[key].add(play)
+        place = hand.deal.table, hand.deal.ruleset, hand.deal.currency
+        play, returns = play_of(hand, players), returns_of(self._rules(hand.deal.ruleset), hand, players)
+        spots = [spot for spot in hand.spots if spot.player in players]
+
+        def keys(moment: datetime) -> tuple[Key, QuarterKey]:
+            day = day_of(moment)
+            return Key(day, *place), QuarterKey(day, quarter_of(moment), *place, brand, is_share)
+
+        day_key, quarter_key = keys(hand.ended_at)
+        self.quarter_play[quarter_key].add(play)
         for bet, figures in returns.items():
-            self.returns[key, bet].add(figures)
-        for day in days_between(day_of(hand.dealt_at), key.day):
-            stakes = stakes_before(start_of(day + timedelta(days=1)), spots)
-            self.play[key._replace(day=day)].add(Play(open_hands=1, open_stakes=stakes))
+            self.quarter_returns[quarter_key, bet].add(figures)
+        if not is_share:
+            self.play[day_key].add(play)
+            for bet, figures in returns.items():
+                self.returns[day_key, bet].add(figures)
+        end = round_down(hand.dealt_at, QUARTER)
+        while (end := end + QUARTER) <= hand.ended_at:
+            still_open = Play(open_hands=1, open_stakes=stakes_before(end, spots))
+            day_key, quarter_key = keys(end - QUARTER)
+            self.quarter_play[quarter_key].add(still_open)
+            if quarter_of(end) == 0 and not is_share:
+                self.play[day_key].add(still_open)
 
 
-def day_of(moment: datetime) -> date:
-    return moment.astimezone(UTC).date()
+@lru_cache(100_000)
+def brand_of(player: str) -> str:
+    """Return a player's brand, which never changes."""
+    return User.objects.filter(id=player).values_list("brand", flat=True).first() or DEFAULT_BRAND
 
 
-def start_of(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)
+def quarter_of(moment: datetime) -> int:
+    """Return the quarter of an hour in its UTC day, from 0 to 95."""
+    return (moment - start_of(day_of(moment))) // QUARTER
+
+
+def round_down(moment: datetime, step: timedelta) -> datetime:
+    return moment - (moment - _EPOCH) % step
+
+
+def round_up(moment: datetime, step: timedelta) -> datetime:
+    return moment + (_EPOCH - moment) % step
 
 
 def days_between(first: date, end: date) -> Iterator[date]:
@@ -107,21 +166,26 @@ def stakes_before(moment: datetime, spots: Iterable[Spot]) -> int:
     )
 
 
-def _play(hand: Hand, spots: Sequence[Spot]) -> Play:
+def play_of(hand: Hand, players: Collection[str]) -> Play:
+    """Return these players' part in a hand that has ended. A bank is no wager, and the rake is its player's."""
+    spots = [spot for spot in hand.spots if spot.player in players]
     staked = sum(sum(spot.bets.values()) for spot in spots)
     if hand.status == "void":
         return Play(voids=1, voided=staked)
     returned = sum(spot.result.returned for spot in spots if spot.result)
-    rake = hand.bank_result.rake if hand.bank_result else 0
-    revenue = rake if hand.bank_result else staked - returned
-    return Play(hands=1, wagered=staked, returned=returned, rake=rake, revenue=revenue)
+    if not (hand.deal.bank and hand.bank_result):
+        return Play(1, staked, returned, revenue=staked - returned)
+    banks = hand.deal.bank.player in players
+    rake, banked = (hand.bank_result.rake, hand.bank_result.net) if banks else (0, 0)
+    return Play(1, staked, returned, rake, rake, from_other_brands=returned - staked + banked + rake)
 
 
-def _returns(rules: RuleSet, hand: Hand, spots: Sequence[Spot]) -> dict[str, Returns]:
+def returns_of(rules: RuleSet, hand: Hand, players: Collection[str]) -> dict[str, Returns]:
+    """Return what each bet of these players paid in a hand."""
     sides = rules.bet_names("side")
     by_bet: defaultdict[str, Returns] = defaultdict(lambda: Returns(hands=1))
-    for spot in spots:
-        if spot.result is None:
+    for spot in hand.spots:
+        if spot.result is None or spot.player not in players:
             continue
         uncut = _uncut(rules, hand, spot) or spot.result.bets
         for name, bet in spot.result.bets.items():

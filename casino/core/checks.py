@@ -7,6 +7,8 @@ from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
 
 from casino.core import environment
+from casino.core.errors import Invalid
+from casino.core.periods import find_zone
 
 TAG = "environment"
 
@@ -22,6 +24,8 @@ FORMS = {
     "CASINO_BEACON_URLS": (_ADDRESSES, "http:// or https:// addresses, separated by commas"),
     "CASINO_CURRENCY": ("[A-Z]{3,8}", "a code such as EUR or FUN"),
     "CASINO_DEBUG": _SWITCH,
+    "CASINO_EXPORT_SCHEDULE": ("off|daily|monthly", "off, daily or monthly"),
+    "CASINO_EXPORT_STORE": (r"s3://[\w.-]+(/.*)?|(?!s3:|.*://).+", "a folder, or s3://BUCKET/PREFIX"),
     "CASINO_HELP_URL": _ADDRESS,
     "CASINO_LOG_JSON": _SWITCH,
     "CASINO_LOG_REQUESTS": _SWITCH,
@@ -30,6 +34,8 @@ FORMS = {
     "CASINO_RATE_LIMIT": (_RATE, "off or a rate such as 1200/min"),
     "CASINO_REALITY_CHECK_MINUTES": _FROM_1,
     "CASINO_REGISTRATION": _SWITCH,
+    "CASINO_S3_REGION": ("[a-z0-9-]+", "a region such as eu-central-1"),
+    "CASINO_S3_URL": _ADDRESS,
     "CASINO_THREADS": _FROM_1,
     "CASINO_TOKEN_HOURS": _FROM_1,
     "CASINO_TRUSTED_PROXIES": _FROM_0,
@@ -46,9 +52,23 @@ def check_environment(**_: Any) -> list[checks.CheckMessage]:
     for name, (pattern, form) in FORMS.items():
         if (value := environment.text(name)) and not re.fullmatch(pattern, value, re.IGNORECASE):
             # A URL may hold a password.
-            given = "" if name.endswith("_URL") else f", not {value!r}"
+            given = "" if name.endswith(("_URL", "_STORE")) else f", not {value!r}"
             errors.append(checks.Error(f"{name} must be {form}{given}.", id="casino.E001"))
     return errors
+
+
+@checks.register(TAG)
+def check_reporting(**_: Any) -> list[checks.CheckMessage]:
+    mistakes, text = [], environment.text
+    try:
+        find_zone(text("CASINO_TIME_ZONE", "UTC"))
+    except Invalid as refusal:
+        mistakes.append(f"CASINO_TIME_ZONE: {refusal.detail}")
+    if text("CASINO_EXPORT_SCHEDULE").lower() in ("daily", "monthly") and not text("CASINO_EXPORT_STORE"):
+        mistakes.append("CASINO_EXPORT_SCHEDULE needs CASINO_EXPORT_STORE, to say where the exports go.")
+    if bool(text("CASINO_S3_ACCESS_KEY")) != bool(text("CASINO_S3_SECRET_KEY")):
+        mistakes.append("Set both CASINO_S3_ACCESS_KEY and CASINO_S3_SECRET_KEY, or neither.")
+    return [checks.Error(mistake, id="casino.E001") for mistake in mistakes]
 
 
 def require_valid_settings() -> None:

@@ -7,12 +7,14 @@ from django.db import IntegrityError, transaction
 from casino.accounts.actors import Actor
 from casino.compliance import daily
 from casino.compliance.audit import recent
-from casino.compliance.models import DailyReturn, DailyTotal, TotalsProgress
+from casino.compliance.models import TotalsProgress
 from casino.compliance.totals import Tally
 from casino.core.errors import Refusal
 from casino.journal import sequencer
 from games import rebuild as views
 from games.engine.hand_state import Hand
+
+_QUARTERS_IN_MEMORY = 20_000
 
 
 def rebuild(actor: Actor) -> int:
@@ -32,13 +34,16 @@ def rebuild(actor: Actor) -> int:
                 tally.count(hand)
         except (Refusal, ValueError, LookupError, TypeError):
             raise views.DamagedEvent(f"Hand {hand.id} cannot be added to the daily totals") from None
+        if len(tally.quarter_play) >= _QUARTERS_IN_MEMORY:
+            daily.add(tally)
+            tally.clear()
 
     try:
         with transaction.atomic():
-            TotalsProgress.objects.update_or_create(id=1, defaults={"position": head})
+            TotalsProgress.objects.update_or_create(id=1, defaults={"position": head, "quarters_after": 0})
+            for model in daily.FIGURES:
+                model.objects.all().delete()
             streams = views.rebuild(count)
-            DailyTotal.objects.all().delete()
-            DailyReturn.objects.all().delete()
             daily.add(tally)
             recent.start_again()
             actor.record("views_rebuilt", "casino:views", after={"streams": streams})

@@ -26,12 +26,19 @@ class ExportRequest(Document):
     until: Line | None = None
     player: Line | None = None
     table: Line | None = None
+    brand: Line | None = None
+    time_zone: Annotated[Line, Field(description="Where its days start, such as Europe/Berlin.")] | None = (
+        None
+    )
     through: Annotated[int, Field(ge=0, lt=10**18)] | None = None
     reason: Reason = ""
 
 
 class ExportDetails(TypedDict):
-    """An export. `status` is queued, running, done, failed or expired. `download` is there while it is done."""
+    """An export. `status` is queued, running, done, failed or expired. `download` is there while it is done.
+
+    `number` is a scheduled export's place in the series.
+    """
 
     id: str
     status: str
@@ -40,6 +47,9 @@ class ExportDetails(TypedDict):
     until: datetime | None
     player: str | None
     table: str | None
+    brand: str | None
+    time_zone: str
+    number: int | None
     through: int | None
     asked_at: datetime
     finished_at: datetime | None
@@ -77,7 +87,7 @@ def get_export(call: Call, export_id: str) -> ExportDetails | Response | Streami
 
 @route("GET", "/operator/exports/{export_id}/download", "export", other_media=_FILE)
 def download_export(call: Call, export_id: str) -> StreamingHttpResponse:
-    """The export as a zip file, which is kept for seven days."""
+    """The export as a zip file. One that was made on request is kept for seven days."""
     response = exports.download(call.actor, export_id).response()
     response["Content-Type"] = call.request.get_preferred_type(_FILE) or _FILE[0]
     return response
@@ -93,6 +103,9 @@ def _serialize(call: Call, export: Export) -> ExportDetails:
         until=export.until,
         player=export.player,
         table=export.table,
+        brand=export.brand,
+        time_zone=export.time_zone or "UTC",
+        number=export.number,
         through=export.through,
         asked_at=export.asked_at,
         finished_at=export.finished_at,

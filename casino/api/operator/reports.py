@@ -1,8 +1,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from django.http import HttpResponse
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from casino.accounts.users import match_player
@@ -12,7 +13,8 @@ from casino.compliance import reports
 from casino.compliance.reports.amounts import as_decimals, of_currency
 from casino.core.currencies import CurrencyCode, known_or_default
 from casino.core.errors import Invalid, NotFound
-from casino.core.periods import parse_period
+from casino.core.periods import find_zone, parse_period
+from casino.operations.exports import check_table_and_brand
 
 RowT = TypeVar("RowT")
 
@@ -22,7 +24,10 @@ _CSV = ("text/csv",)
 class ReportQuery(Query):
     since: Moment | None = None
     until: Moment | None = None
+    time_zone: Annotated[str, Field(description="Where days start, such as Europe/Berlin.")] | None = None
     player: PlayerFilter | None = None
+    table: str | None = None
+    brand: str | None = None
     currency: CurrencyCode | None = None
     format: Literal["json", "csv"] | None = None
     # Only for CSV. JSON always counts in minor units.
@@ -43,7 +48,10 @@ class Report(TypedDict, Generic[RowT]):
 
     since: datetime | None
     until: datetime | None
+    time_zone: str
     player: str | None
+    table: str | None
+    brand: str | None
     results: list[RowT]
     next: str | None
 
@@ -91,17 +99,29 @@ def _answer(
     row_type: type,
     **options: object,
 ) -> Report[Any] | HttpResponse:
-    period = parse_period(query.since, query.until)
-    player = match_player(query.player) if query.player else None
+    period = parse_period(query.since, query.until, find_zone(query.time_zone))
+    check_table_and_brand(query.table, query.brand)
+    player = match_player(query.player, query.brand) if query.player else None
     if query.player and not player:
         raise NotFound("There is no player with this id, username or external id.")
     currency = query.currency and known_or_default(query.currency)
-    rows = of_currency(report(period, player=player, **options), currency)
+    rows = of_currency(
+        report(period, player=player, table=query.table, brand=query.brand, **options), currency
+    )
     prefers_csv = call.request.get_preferred_type(["application/json", *_CSV]) in _CSV
     if query.format == "json" or not (query.format or prefers_csv):
         if query.amounts == "decimal":
             raise Invalid("amounts", "Only CSV has decimal amounts. Add format=csv.")
-        return Report(since=period.since, until=period.until, player=player, results=list(rows), next=None)
+        return Report(
+            since=period.since,
+            until=period.until,
+            time_zone=str(period.zone),
+            player=player,
+            table=query.table,
+            brand=query.brand,
+            results=list(rows),
+            next=None,
+        )
     headers = {"Content-Disposition": f'attachment; filename="{report.__name__}.csv"'}
     sheet = reports.as_csv(row_type, as_decimals(rows) if query.amounts == "decimal" else rows)
     return HttpResponse(sheet, content_type="text/csv; charset=utf-8", headers=headers)

@@ -17,7 +17,6 @@ from casino.backoffice.model_admin import HistoryAdmin, ReadOnlyAdmin
 from casino.backoffice.pages.periods import PeriodForm
 from casino.compliance.models import Export
 from casino.operations import alerts, exports
-from games.models import TableSummary
 
 _REFRESH_SECONDS = 2
 
@@ -27,7 +26,6 @@ class AskForExport(PeriodForm, ActionForm):
     explanation = "Leave every filter empty for the whole journal. Only that can be verified as complete."
 
     format = forms.ChoiceField(choices=Export.Format.choices)
-    table = forms.TypedChoiceField(required=False, empty_value=None)
     through = forms.IntegerField(
         min_value=0,
         required=False,
@@ -36,12 +34,17 @@ class AskForExport(PeriodForm, ActionForm):
     )
     reason = reason_field(required=False)
 
-    def set_up_fields(self) -> None:
-        tables = TableSummary.objects.order_by("name").values_list("slug", "name")
-        self.fields["table"].choices = [("", "All tables"), *tables]  # type: ignore[attr-defined]
-
     def save(self) -> Outcome:
         return Outcome("", url("exports_detail", exports.ask(self.actor, **self.cleaned_data).id))
+
+
+class ExportKindFilter(Filter):
+    title = parameter_name = "kind"
+    values = ("requested", "scheduled")
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        return queryset.filter(number__isnull=value == "requested")
 
 
 class ExportAdmin(ReadOnlyAdmin):
@@ -55,12 +58,16 @@ class ExportAdmin(ReadOnlyAdmin):
         "period",
         name_column("player"),
         column("table", display.table_link),
+        "brand",
+        column("number", display.count, "In the series"),
     )
     detail_display = (
         column("through", display.count, "Last position"),
         column("size", lambda size: filesizeformat(size) if size else NOTHING),
+        column("file", display.code, "In the store"),
     )
     name_fields = ("asked_by", "player")
+    list_filter = (ExportKindFilter,)
     list_forms = (AskForExport,)
     object_views = ("download",)
 
@@ -86,7 +93,10 @@ class ExportAdmin(ReadOnlyAdmin):
             checking = [
                 ("Records", display.count(row.manifest["records"])),
                 ("Head of the chain", display.code(row.manifest["chain"]["head"])),
-                ("Unzip it, and run", display.code(command)),
+                (
+                    "Put the series in a folder, and run" if row.number else "Unzip it, and run",
+                    display.code(command),
+                ),
             ]
             page["panels"].append(Panel("Verifying it", checking))
             page["buttons"] = [("Download", url("exports_download", row.id), False)]

@@ -10,11 +10,10 @@ from casino.backoffice.forms import render
 from casino.backoffice.model_admin import preview
 from casino.backoffice.pages.chart import takings_chart
 from casino.compliance import reports
-from casino.compliance.totals import start_of
 from casino.core.alerts import open_alerts
 from casino.core.currencies import exponents, known_or_default
 from casino.core.models import Alert
-from casino.core.periods import Period
+from casino.core.periods import Period, day_of, find_zone, start_of
 from games import timekeeping
 from games.models import HandSummary, StreamHead, TableSummary
 
@@ -25,8 +24,9 @@ _OVERDUE = timedelta(seconds=15)
 
 def dashboard(request: HttpRequest) -> HttpResponse:
     now, currency = timekeeping.now(), known_or_default(request.GET.get("currency") or None)
-    days = [now.date() - timedelta(days=ago) for ago in reversed(range(_CHARTED_DAYS))]
-    takings = reports.takings(Period(start_of(days[0])))
+    zone = find_zone()
+    days = [day_of(now, zone) - timedelta(days=ago) for ago in reversed(range(_CHARTED_DAYS))]
+    takings = reports.takings(Period(start_of(days[0], zone), zone=zone))
     today = {row["currency"]: row for row in takings if row["day"] == days[-1]}
     owed = {row["currency"]: row["balance"] for row in reports.owed()}
     codes = sorted({currency, *exponents(), *owed})

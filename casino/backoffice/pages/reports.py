@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from pydantic_core import to_json
 
 from casino.backoffice import display, refusals
@@ -21,10 +22,11 @@ from casino.compliance.reports.amounts import as_decimals, of_currency
 from casino.core.currencies import large_win_thresholds
 from casino.core.errors import NotFound, Refusal
 from casino.core.money import MAX_EXACT, format_money
-from casino.core.periods import parse_period
+from casino.core.periods import day_of, find_zone, parse_period
 from games import rulesets, timekeeping
 
 _MOST_ROWS = 1000
+_SHARED_FIELDS = ("since", "until", "time_zone", "brand", "table", "player", "currency")
 
 Row = Mapping[str, Any]
 
@@ -110,15 +112,17 @@ def report_page(request: HttpRequest) -> HttpResponse:
     if name not in REPORTS:
         raise NotFound("There is no such report.")
     report = REPORTS[name]
-    query.setdefault("since", f"{timekeeping.now():%Y-%m}-01")
+    query.setdefault("since", f"{day_of(timekeeping.now(), find_zone()):%Y-%m}-01")
     form = ReportForm(query, label_suffix="")
     if report.lists_events:
         del form.fields["by_day"]
+    if name == "liability":
+        del form.fields["table"]
     _add_money_fields(form, name)
     answer = _answer(report, form) if form.is_valid() else None
     if answer and wanted_format in ("csv", "json"):
         return _download(report, answer, f"{name}.{wanted_format}", decimal=query.get("amounts") == "decimal")
-    shared = {field: query.get(field, "") for field in ("since", "until", "player", "currency")}
+    shared = {field: query.get(field, "") for field in _SHARED_FIELDS}
     downloads = [
         (f"Download {kind.upper()}", f"?{query.urlencode()}&format={kind}", False) for kind in ("csv", "json")
     ]
@@ -126,6 +130,8 @@ def report_page(request: HttpRequest) -> HttpResponse:
     tabs = [(each.title, url("reports", report=key, **shared), key == name) for key, each in REPORTS.items()]
     context = {"title": "Reports", "form": form, "report": name, "tabs": tabs}
     if answer:
+        # Until the end of this request.
+        timezone.activate(answer["time_zone"])
         context |= {"buttons": downloads, "panels": [_panel(report, answer["results"])]}
     return render(request, "backoffice/reports.html", context)
 
@@ -157,15 +163,22 @@ def _need_currency(_: str) -> None:
 def _answer(report: Report, form: ReportForm) -> dict[str, Any] | None:
     options = dict(form.cleaned_data)
     try:
-        period, player = parse_period(options.pop("since"), options.pop("until")), options.pop("player")
+        period = parse_period(options.pop("since"), options.pop("until"), find_zone(options.pop("time_zone")))
         currency = options.pop("currency") or None
         if "at_least" in options:
             options["currency"] = currency
-        rows = of_currency(report.make(period, player=player, **options), currency)
+        rows = of_currency(report.make(period, **options), currency)
     except Refusal as refusal:
         form.add_error(None, refusals.describe(refusal, settings.CASINO_CURRENCY))
         return None
-    return {"since": period.since, "until": period.until, "player": player, "results": rows}
+    filters = {name: options.get(name) for name in ("player", "table", "brand")}
+    return {
+        "since": period.since,
+        "until": period.until,
+        "time_zone": str(period.zone),
+        **filters,
+        "results": rows,
+    }
 
 
 def _download(report: Report, answer: dict[str, Any], filename: str, *, decimal: bool) -> HttpResponse:

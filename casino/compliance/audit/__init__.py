@@ -2,25 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from casino.compliance import daily
 from casino.compliance.audit import strays
 from casino.compliance.audit.feed import Feed
-from casino.compliance.audit.findings import (
-    ROWS_AT_ONCE,
-    Findings,
-    Mismatch,
-    Row,
-    batches,
-    name_of,
-    rows_by_key,
-)
+from casino.compliance.audit.findings import ROWS_AT_ONCE, Findings, Mismatch, batches
 from casino.compliance.audit.rows import RowChecks
+from casino.compliance.audit.totals import TotalsCheck
 from casino.compliance.checker.play import FollowedHand
 from casino.compliance.checker.state import State, TemporaryStore
-from casino.compliance.models import TotalsProgress
-from casino.compliance.totals import Tally
 from casino.core.db import triggers
 from casino.core.db.snapshot import snapshot
 from casino.journal.models import JournalRecord
@@ -55,12 +45,13 @@ def check_everything(report: Callable[[Mismatch], object]) -> Checked:
         state = State(store)
         feed = Feed(state, findings, state.limit_memory)
         checker, rows = feed.checker, RowChecks(feed.checker, findings)
-        ended = _EndedHands(rows)
-        checker.play.on_ending.append(ended.add)
+        ended, totals = _EndedHands(rows), TotalsCheck(state, findings)
+        checker.play.on_ending += [ended.add, totals.add]
         feed.read_journal(JournalRecord.objects.values_list("position", flat=True).last() or 0)
         feed.read_queue()
         feed.report_unmet(may_be_cut=False)
         ended.finish()
+        totals.finish()
         rows.open_hands(hand for _, hand in checker.play.open_hands.items())
         rows.tables(checker.tables.streams.items())
         for owners in batches(Account.objects.values_list("owner", flat=True).iterator()):
@@ -77,30 +68,17 @@ def check_triggers(findings: Findings) -> None:
 
 
 class _EndedHands:
-    """Compares ended hands with their rows a batch at a time, and their sums with the daily totals."""
+    """Compares ended hands with their rows a batch at a time."""
 
     def __init__(self, rows: RowChecks) -> None:
         self._rows = rows
         self._waiting: list[FollowedHand] = []
-        self._tally = Tally()
-        self._totals_through = TotalsProgress.objects.values_list("position", flat=True).first() or 0
 
     def add(self, hand: Hand, ending: EventRecord) -> None:
         self._waiting.append(FollowedHand(hand, ending.number))
         if len(self._waiting) >= ROWS_AT_ONCE:
             full, self._waiting = self._waiting, []
             self._rows.hands(full)
-        if ending.position <= self._totals_through:
-            self._tally.count(hand)
 
     def finish(self) -> None:
         self._rows.hands(self._waiting)
-        for model, due in daily.rows_of(self._tally).items():
-            days = model.objects.values_list("day", flat=True).distinct()
-            stored: dict[Any, Row] = {}
-            for some in batches(days):
-                stored |= rows_by_key(model.objects.all(), some, "day")
-            for key in stored | due:
-                self._rows.findings.compare(
-                    name_of(model, key), stored.get(key), due.get(key), "by the hands"
-                )

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db import connection, transaction
-from django.db.models import Q
 from django.db.models.functions import Now
 
 from casino.compliance import audit, daily
@@ -31,7 +30,7 @@ IDLE_ACCOUNTS_AT_ONCE = 500
 
 def audit_what_is_new() -> None:
     head = sequencer.drain()
-    daily.alert_damaged_rows(Q())
+    daily.check_days()
     for _ in range(MAX_PASSES):
         if _audit_next_stretch(head):
             return

@@ -1,4 +1,4 @@
-"""Makes the exports that were asked for through the API or the admin, and expires their files."""
+"""Makes the exports that were queued, and expires the files of those made on request."""
 
 import logging
 import time
@@ -10,8 +10,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Q
 
-from casino.compliance.export import writer
+from casino.compliance.export import store, writer
 from casino.compliance.models import Export, ExportPart
+from casino.core.alerts import raise_alert
+from casino.core.models import Alert
+from casino.core.signals import export_ready
 from casino.journal import sequencer
 from games import timekeeping
 
@@ -23,19 +26,26 @@ MAX_ATTEMPTS = 3
 PART_BYTES = 1024 * 1024
 
 _SECONDS_BETWEEN_RENEWALS = 30
+# A claim cannot be renewed during an upload, so it is made long enough for one at this rate.
+_SLOWEST_BYTES_A_SECOND = 500_000
 
 
 class _TakenOver(Exception):
     """The claim ran out, and another worker has the export now."""
 
 
-def run_pending() -> None:
+def run_pending() -> int:
+    """Make the queued exports, and return how many were tried."""
+    tried = 0
     while export := _claim_next():
+        tried += 1
         attempt = _Attempt(export)
         try:
             attempt.run()
         except _TakenOver:
             continue
+        except store.StoreFailed as failure:
+            attempt.fail(str(failure))
         except (OperationalError, InterfaceError):
             # The claim runs out, and the export is tried again once the database is back.
             raise
@@ -43,16 +53,27 @@ def run_pending() -> None:
             logger.exception("Export %s failed", export.id)
             cause = error.strerror if isinstance(error, OSError) else None
             attempt.fail(cause or "An unexpected error, which is in the server's log")
+    return tried
 
 
 def expire() -> None:
-    """Files go after a week. The manifest stays, and the same records can be exported again."""
-    old = Export.objects.filter(status=Export.Status.DONE, finished_at__lt=timekeeping.now() - KEPT_FOR)
+    """Files go after a week. The manifest stays, and the same records can be exported again.
+
+    A scheduled export's file is never deleted.
+    """
+    requested = Export.objects.filter(number=None)
+    old = requested.filter(status=Export.Status.DONE, finished_at__lt=timekeeping.now() - KEPT_FOR)
     old.update(status=Export.Status.EXPIRED)
-    for export in Export.objects.filter(
-        status__in=(Export.Status.EXPIRED, Export.Status.FAILED), id__in=ExportPart.objects.values("export")
-    ):
+    over = requested.filter(status__in=(Export.Status.EXPIRED, Export.Status.FAILED))
+    for export in over.filter(id__in=ExportPart.objects.values("export")):
         export.parts.all().delete()
+    for name in over.filter(file__isnull=False).values_list("file", flat=True):
+        try:
+            store.delete(name or "")
+        except store.StoreFailed as failure:
+            raise_alert(Alert.Kind.EXPORT, "expired exports", f"Their files cannot be deleted. {failure}.")
+            return
+        over.filter(file=name).update(file=None)
 
 
 def _claim_next() -> Export | None:
@@ -90,13 +111,32 @@ class _Attempt:
                     self.export, through, lambda name: archive.open(name, "w", force_zip64=True), self._renew
                 )
             size = file.tell()
-            self._store(file)
-        self._update(status=Export.Status.DONE, finished_at=timekeeping.now(), size=size, manifest=manifest)
+            if store.is_set() or self.export.number:
+                self._save_to_store(file, size)
+            else:
+                self._save_to_database(file)
+        with transaction.atomic():
+            self._update(
+                status=Export.Status.DONE, finished_at=timekeeping.now(), size=size, manifest=manifest
+            )
+            export_ready.send(sender=Export, export=Export.objects.get(id=self.export.id))
 
     def fail(self, cause: str) -> None:
-        self.row.update(status=Export.Status.FAILED, finished_at=timekeeping.now(), error=f"{cause}.")
+        with transaction.atomic():
+            failed = self.row.update(
+                status=Export.Status.FAILED, finished_at=timekeeping.now(), error=f"{cause}."
+            )
+            if failed and self.export.number:
+                detail = f"{cause}. It will be tried again, and the later ones wait for it."
+                raise_alert(Alert.Kind.EXPORT, f"scheduled export {self.export.number}", detail)
 
-    def _store(self, file: IO[bytes]) -> None:
+    def _save_to_store(self, file: IO[bytes], size: int) -> None:
+        name = store.name_for(self.export)
+        self._update(CLAIM + timedelta(seconds=size // _SLOWEST_BYTES_A_SECOND), file=name)
+        store.save(name, file)
+
+    def _save_to_database(self, file: IO[bytes]) -> None:
+        self._update(file=None)
         file.seek(0)
         for number, content in enumerate(iter(lambda: file.read(PART_BYTES), b"")):
             with transaction.atomic():
@@ -107,7 +147,7 @@ class _Attempt:
         if time.monotonic() - self.renewed > _SECONDS_BETWEEN_RENEWALS:
             self._update()
 
-    def _update(self, **changes: Any) -> None:
+    def _update(self, claim: timedelta = CLAIM, **changes: Any) -> None:
         self.renewed = time.monotonic()
-        if not self.row.update(claimed_until=timekeeping.now() + CLAIM, **changes):
+        if not self.row.update(claimed_until=timekeeping.now() + claim, **changes):
             raise _TakenOver

@@ -12,8 +12,11 @@ from games.engine.documents import Document
 VERSION = 1
 FILE_NAME = "manifest.json"
 CONTEXT_FILE = "context.jsonl"
+# In the store.
+SCHEDULED_FOLDER = "scheduled"
 
 Hex32 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Signature = Annotated[str, Field(pattern=r"^[0-9a-f]{128}$")]
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -22,10 +25,11 @@ class Filters(Document):
     until: str | None
     player: str | None
     table: str | None
+    brand: str | None = None
 
     @property
     def given(self) -> bool:
-        return any(value is not None for value in (self.since, self.until, self.player, self.table))
+        return any(value is not None for _, value in self)
 
 
 class ChainRange(Document):
@@ -35,6 +39,21 @@ class ChainRange(Document):
     last: Count | None
     through: Count
     head: Hex32
+
+
+class Series(Document):
+    """A scheduled export's place in its series. It has every record after the position `after`, whose hash is given.
+
+    `since` and `until` are local times, and name its period. The first has no `since` or `previous_signature`.
+    """
+
+    number: Count
+    after: Count
+    after_hash: Hex32
+    previous_signature: Signature | None
+    since: str | None
+    until: str
+    time_zone: str
 
 
 class Moved(Document):
@@ -63,14 +82,15 @@ class Manifest(Document):
     totals: dict[str, dict[str, Moved]]
     files: dict[str, FileDigest]
     public_key: Hex32
-    signature: Annotated[str, Field(pattern=r"^[0-9a-f]{128}$")]
+    signature: Signature
+    series: Series | None = None
 
     @property
     def is_signed(self) -> bool:
-        """By the key that it names, whoever holds that."""
+        """By the key that it names, whoever holds that. An optional field is signed only if it is there."""
         try:
             key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.public_key))
-            key.verify(bytes.fromhex(self.signature), _signed_bytes(self.model_dump()))
+            key.verify(bytes.fromhex(self.signature), _signed_bytes(self.model_dump(exclude_unset=True)))
         except (InvalidSignature, ValueError):
             return False
         return True

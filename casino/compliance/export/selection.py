@@ -7,10 +7,11 @@ from itertools import islice
 from tempfile import TemporaryFile
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast, JSONObject
 from pydantic_core import to_json
 
+from casino.accounts.brands import players_of
 from casino.compliance.models import Export
 from casino.core.db.snapshot import snapshot
 from casino.journal.models import JournalRecord
@@ -30,8 +31,9 @@ class Selection:
         self.journal = JournalRecord.objects.filter(position__lte=through)
         self.in_period = _before(export.until) & (Q(at__gte=export.since) if export.since else Q())
         scope = {name: value for name in ("player", "table") if (value := getattr(export, name))}
+        self.of_brand = Q(player__in=players_of(export.brand).values("id")) if export.brand else Q()
         # The records that belong to no hand are chosen by their own time, player and table.
-        self.chosen_alone = self.in_period & Q(hand=None, **scope)
+        self.chosen_alone = self.in_period & Q(hand=None, **scope) & self.of_brand
 
     def records(self) -> Iterator[list[int]]:
         return _pages(self._records("position").order_by("position"))
@@ -74,6 +76,8 @@ class Selection:
             hands = hands.filter(
                 id__in=Participation.objects.filter(player=self.export.player).values("hand")
             )
+        if self.export.brand:
+            hands = hands.filter(id__in=Participation.objects.filter(self.of_brand).values("hand"))
         return hands.filter(table=self.export.table) if self.export.table else hands
 
     def _records(self, column: str) -> QuerySet[Any, Any]:
@@ -85,10 +89,13 @@ class Selection:
     def _accounts(self) -> QuerySet[Account]:
         if self.export.player:
             return Account.objects.filter(owner=self.export.player)
+        accounts = Account.objects.all()
+        if self.export.brand:
+            accounts = accounts.filter(owner__in=players_of(self.export.brand).values("id"))
         if self.export.table:
-            return Account.objects.filter(owner__in=self._records("player"))
+            return accounts.filter(owner__in=self._records("player"))
         known = self.journal.filter(_before(self.export.until), player=OuterRef("owner"))
-        return Account.objects.filter(Exists(known))
+        return accounts.filter(Exists(known))
 
     def _standing(self, end: datetime | None) -> tuple[Subquery, Subquery]:
         """Return two columns: the account's last entry before that end, and its last protection record."""
@@ -102,6 +109,25 @@ class Selection:
             Subquery(last_entry.values_list(JSONObject(balance="balance", entries="number"))[:1]),
             Subquery(changes.filter(line__isnull=False).order_by("-id").values("line")[:1]),
         )
+
+
+def context_before(after: int, through: int) -> Iterator[list[int]]:
+    """Yield the earlier records that those after one position, and through another, need to be checked.
+
+    They are the start of each hand that was open at `after`, the hands' rule sets and seeds, and the players' blocks.
+    """
+    own = JournalRecord.objects.filter(position__range=(after + 1, through))
+    earlier = JournalRecord.objects.filter(position__lte=after)
+    of_play = Q(kind="event") | Q(kind="transfer", type="settlement")
+    hands = HandSummary.objects.filter(id__in=own.filter(of_play).values("hand"))
+    blocks = earlier.filter(kind="protection", player__in=own.values("player")).values("player")
+    positions = earlier.values_list("position", flat=True)
+    needed = positions.filter(of_play, hand__in=hands.values("id")).union(
+        positions.filter(kind="ruleset", key__in=hands.values("ruleset")),
+        positions.filter(kind__in=("commitment", "reveal"), key__in=hands.values("server_seed_hash")),
+        positions.filter(position__in=blocks.annotate(last=Max("position")).values("last")),
+    )
+    return _pages(needed.order_by("position"))
 
 
 def _before(end: datetime | None) -> Q:

@@ -9,10 +9,10 @@ from typing import IO, Any
 from django.db.models import Count, QuerySet, Sum
 
 from casino.compliance.export import manifest
-from casino.compliance.export.selection import PAGE, Selection
+from casino.compliance.export.selection import PAGE, Selection, context_before
 from casino.compliance.export.sheets import BALANCES, EVENTS, Sheet
 from casino.compliance.models import Export
-from casino.core.periods import rfc3339
+from casino.core.periods import find_zone, rfc3339
 from casino.journal import chain
 from casino.journal.models import JournalRecord
 from fairness import keys
@@ -40,28 +40,32 @@ class _Writer:
 
     def write(self) -> dict[str, Any]:
         export = self.export
-        filters = manifest.Filters(
-            since=rfc3339(export.since) if export.since else None,
-            until=rfc3339(export.until) if export.until else None,
-            player=export.player,
-            table=export.table,
-        )
-        if filters.given:
+        filters: dict[str, str | None] = dict.fromkeys(("since", "until", "player", "table"))
+        series = {}
+        if export.number is None:
+            filters |= _filters_of(export)
+        else:
+            series = {"series": _place_in_series(export)}
+        if any(filters.values()):
             chosen = Selection(export, self.through)
             self._write_sheet(EVENTS, map(self._records, chosen.records()))
-            self._write_file(manifest.CONTEXT_FILE, (_lines(_at(page)) for page in chosen.context()))
+            self._write_context(chosen.context())
             self._write_sheet(BALANCES, (b"\n".join(page) + b"\n" for page in chosen.balances()))
         else:
-            everything = range(1, self.through + 1)
-            pages = (everything[start : start + PAGE] for start in range(0, self.through, PAGE))
+            everything = range((export.after or 0) + 1, self.through + 1)
+            pages = (everything[start : start + PAGE] for start in range(0, len(everything), PAGE))
             self._write_sheet(EVENTS, map(self._records, pages))
-        head = JournalRecord.objects.get(position=self.through).hash if self.through else chain.GENESIS
+            if series:
+                self._write_context(context_before(export.after, self.through) if export.after else [])
+        head = _hash_at(self.through)
         fields = {
             "version": manifest.VERSION,
             "id": export.id,
-            "made_at": rfc3339(timekeeping.now()),
+            # Each attempt at a scheduled export writes the same bytes, since the next one names its signature.
+            "made_at": rfc3339(export.asked_at if series else timekeeping.now()),
             "format": str(export.format),
-            "filters": filters.model_dump(),
+            "filters": filters,
+            **series,
             "chain": {"first": self.first, "last": self.last, "through": self.through, "head": head},
             **vars(self.tally),
             "files": self.files,
@@ -82,6 +86,9 @@ class _Writer:
         self.first, self.last = self.first or positions[0], positions[-1]
         return _lines(page)
 
+    def _write_context(self, pages: Iterable[Sequence[int]]) -> None:
+        self._write_file(manifest.CONTEXT_FILE, (_lines(_at(page)) for page in pages))
+
     def _write_sheet(self, sheet: Sheet, pages: Iterable[bytes]) -> None:
         def as_csv() -> Iterator[bytes]:
             yield sheet.header
@@ -100,6 +107,36 @@ class _Writer:
                 if self.progress:
                     self.progress(self.last or 0, self.through)
         self.files[name] = {"bytes": size, "sha256": digest.hexdigest()}
+
+
+def _filters_of(export: Export) -> dict[str, str | None]:
+    filters = {
+        "since": rfc3339(export.since) if export.since else None,
+        "until": rfc3339(export.until) if export.until else None,
+        "player": export.player,
+        "table": export.table,
+    }
+    # An earlier release's `verify` reads any manifest that has no brand.
+    return filters | {"brand": export.brand} if export.brand else filters
+
+
+def _place_in_series(export: Export) -> dict[str, Any]:
+    assert export.number is not None and export.after is not None and export.until is not None
+    zone = find_zone(export.time_zone)
+    previous = Export.objects.filter(number=export.number - 1).values_list("manifest", flat=True).first()
+    return manifest.Series(
+        number=export.number,
+        after=export.after,
+        after_hash=_hash_at(export.after),
+        previous_signature=previous["signature"] if previous else None,
+        since=export.since.astimezone(zone).isoformat() if export.since else None,
+        until=export.until.astimezone(zone).isoformat(),
+        time_zone=zone.key,
+    ).model_dump()
+
+
+def _hash_at(position: int) -> str:
+    return JournalRecord.objects.get(position=position).hash if position else chain.GENESIS
 
 
 def _at(positions: Sequence[int]) -> QuerySet[JournalRecord]:

@@ -1,6 +1,12 @@
 from casino.compliance.models.audit import AuditProgress, AuditState
 from casino.compliance.models.exports import Export, ExportPart
-from casino.compliance.models.totals import DailyReturn, DailyTotal, TotalsProgress
+from casino.compliance.models.totals import (
+    DailyReturn,
+    DailyTotal,
+    QuarterReturn,
+    QuarterTotal,
+    TotalsProgress,
+)
 
 __all__ = [
     "AuditProgress",
@@ -9,5 +15,7 @@ __all__ = [
     "DailyTotal",
     "Export",
     "ExportPart",
+    "QuarterReturn",
+    "QuarterTotal",
     "TotalsProgress",
 ]

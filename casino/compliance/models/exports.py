@@ -5,7 +5,7 @@ from wallet.ids import new_id
 
 
 class Export(models.Model):
-    """An export that was asked for through the API or the admin, and that a periodic job makes."""
+    """An export that was asked for through the API, the admin or the schedule, and that a periodic job makes."""
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -25,6 +25,16 @@ class Export(models.Model):
     until = models.DateTimeField(null=True)
     player = models.CharField(max_length=32, null=True)
     table = models.CharField(max_length=64, null=True)
+    brand = models.CharField(max_length=64, null=True)
+    time_zone = models.CharField(max_length=64, null=True, help_text="In which its days were meant.")
+    number = models.IntegerField(
+        null=True,
+        unique=True,
+        help_text="A scheduled export's place in the series. Its positions choose its records, not its period.",
+    )
+    after = models.BigIntegerField(
+        null=True, help_text="The last position of the scheduled export before it."
+    )
     through = models.BigIntegerField(
         null=True, help_text="The last position to read; null until it is known."
     )
@@ -34,6 +44,11 @@ class Export(models.Model):
     claimed_until = models.DateTimeField(null=True, help_text="After this, another worker takes it over.")
     finished_at = models.DateTimeField(null=True)
     size = models.BigIntegerField(null=True, help_text="Bytes in the zip file.")
+    file = models.CharField(
+        max_length=255,
+        null=True,
+        help_text="The zip file's name in the store; null if it is in the database.",
+    )
     manifest = models.JSONField(null=True)
     error = models.TextField(default="")
 
@@ -42,7 +57,7 @@ class Export(models.Model):
 
 
 class ExportPart(models.Model):
-    """A piece of an export's zip file. It is kept here since web servers and workers share no disk."""
+    """A piece of an export's zip file. It is kept here unless a store is set, since processes may share no disk."""
 
     export = models.ForeignKey(Export, models.CASCADE, related_name="parts", db_index=False)
     number = models.IntegerField()

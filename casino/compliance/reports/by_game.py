@@ -6,6 +6,7 @@ from datetime import date
 from typing_extensions import TypedDict
 
 from casino.compliance.reports import play
+from casino.compliance.reports.scope import Scope
 from casino.compliance.reports.span import Span, one_moment
 from casino.compliance.totals import Play
 from casino.core.periods import Period
@@ -39,15 +40,21 @@ class Takings(TypedDict):
     revenue: int
 
 
-def games(period: Period, *, player: str | None = None, by_day: bool = False) -> list[GamesRow]:
-    span = Span.of(period)
-    sums: defaultdict[tuple[date | None, str, str], Play] = defaultdict(Play)
+def games(
+    period: Period,
+    *,
+    player: str | None = None,
+    table: str | None = None,
+    brand: str | None = None,
+    by_day: bool = False,
+) -> list[GamesRow]:
+    span, scope = Span.of(period, by_day=by_day), Scope(player, table, brand)
     with one_moment():
-        for lines in (play.ended(span, player), play.in_play(span, player, by_day=by_day)):
-            for line, figures in lines.items():
-                sums[line.day if by_day else None, line.ruleset, line.currency].add(figures)
+        sums = play.ended(span, scope)
+        for line, figures in play.in_play(span, scope).items():
+            sums[line].add(figures)
     return [
-        GamesRow(day=day, game=game_of(ruleset), ruleset=ruleset, currency=currency, **vars(figures))  # type: ignore[typeddict-item]
+        GamesRow(day=day, game=game_of(ruleset), ruleset=ruleset, currency=currency, **_columns(figures))  # type: ignore[typeddict-item]
         for (day, ruleset, currency), figures in sorted(sums.items())
         if figures != Play()
     ]
@@ -57,7 +64,8 @@ def takings(period: Period) -> list[Takings]:
     """Turnover and gross gaming revenue for each day on which a hand was settled, oldest first."""
     sums: defaultdict[tuple[date, str], Play] = defaultdict(Play)
     with one_moment():
-        for line, figures in play.ended(Span.of(period), None).items():
+        for line, figures in play.ended(Span.of(period, by_day=True), Scope()).items():
+            assert line.day is not None
             sums[line.day, line.currency].add(figures)
     return [
         Takings(day=day, currency=currency, hands=sum_.hands, turnover=sum_.wagered, revenue=sum_.revenue)
@@ -71,3 +79,7 @@ def game_of(ruleset: str) -> str:
     while ruleset not in BUILT_IN and (parent := rulesets.get(ruleset).based_on):
         ruleset = parent
     return ruleset
+
+
+def _columns(figures: Play) -> dict[str, int]:
+    return {name: value for name, value in vars(figures).items() if name in GamesRow.__annotations__}

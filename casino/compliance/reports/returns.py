@@ -1,6 +1,5 @@
 """Actual against exact return to player, and the alerts that follow from it."""
 
-from collections import defaultdict
 from datetime import date
 from typing import Literal
 
@@ -8,11 +7,12 @@ from typing_extensions import TypedDict
 
 from casino.compliance.reports import bands, play
 from casino.compliance.reports.by_game import game_of
-from casino.compliance.reports.span import DAY, Span, one_moment
-from casino.compliance.totals import MAIN_GAME, Returns, day_of, start_of
+from casino.compliance.reports.scope import Scope
+from casino.compliance.reports.span import Span, one_moment
+from casino.compliance.totals import DAY, MAIN_GAME
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
-from casino.core.periods import Period
+from casino.core.periods import Period, day_of, start_of
 from games import rulesets, timekeeping
 
 # A sudden fault shows in the short ones, and a slight one in the long.
@@ -41,16 +41,20 @@ class RtpRow(TypedDict):
     alert: bool
 
 
-def rtp(period: Period, *, player: str | None = None, by_day: bool = False) -> list[RtpRow]:
+def rtp(
+    period: Period,
+    *,
+    player: str | None = None,
+    table: str | None = None,
+    brand: str | None = None,
+    by_day: bool = False,
+) -> list[RtpRow]:
     with one_moment():
-        tally = play.returns(Span.of(period), player)
-    sums: defaultdict[tuple[date | None, str, str, str], Returns] = defaultdict(Returns)
-    for (key, bet), figures in tally.returns.items():
-        sums[key.day if by_day else None, key.ruleset, key.currency, bet].add(figures)
-    rules = {slug: rulesets.get(slug) for _, slug, _, _ in sums}
+        sums = play.returns(Span.of(period, by_day=by_day), Scope(player, table, brand))
+    rules = {slug: rulesets.get(slug) for slug in {line.ruleset for line, _ in sums}}
     exact = {slug: rulesets.figures(each) for slug, each in rules.items()}
     report = []
-    for (day, slug, currency, bet), played in sorted(sums.items()):
+    for ((day, slug, currency), bet), played in sorted(sums.items()):
         solved = exact[slug]
         band = bands.band(rules[slug], solved, bet, played) if solved else None
         uncut = (played.returned + played.cut) / played.wagered

@@ -1,74 +1,79 @@
-"""A report's period, as whole days that the daily totals cover and the parts of days at its ends."""
+"""A report's period, and the local days that it is divided into."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any
 
 from django.db import connection
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import DateTimeField, IntegerField, Q, Value
+from django.db.models.functions import ExtractMinute, Floor, TruncHour
 
-from casino.compliance import daily
-from casino.compliance.totals import day_of, start_of
+from casino.compliance.totals import DAY, QUARTER, days_between
 from casino.core.db.snapshot import snapshot
-from casino.core.periods import Period
+from casino.core.periods import Period, day_of, start_of
 from games import timekeeping
-from games.models import HandSummary
 
-DAY = timedelta(days=1)
 # Open ends, with room for arithmetic on either side.
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
 class Span:
+    """Unless it is `by_day`, all of it is reported under the day None."""
+
     since: datetime
     until: datetime
     now: datetime
+    zone: tzinfo
+    by_day: bool
 
     @classmethod
-    def of(cls, period: Period) -> "Span":
-        since, until = period.since or EARLIEST, period.until or LATEST
-        return cls(min(max(since, EARLIEST), LATEST), min(max(until, EARLIEST), LATEST), timekeeping.now())
+    def of(cls, period: Period, *, by_day: bool = False) -> "Span":
+        ends = (period.since or EARLIEST, period.until or LATEST)
+        since, until = (min(max(end, EARLIEST), LATEST).astimezone(UTC) for end in ends)
+        return cls(since, until, timekeeping.now(), period.zone, by_day)
 
     @property
-    def whole(self) -> tuple[datetime, datetime]:
-        """Its first and last midnight, or twice its end if it has none."""
-        first, last = midnight_from(self.since), start_of(day_of(self.until))
-        return (first, last) if first <= last else (self.until, self.until)
-
-    @property
-    def whole_days(self) -> Q:
-        first, last = self.whole
-        return Q(day__gte=day_of(first), day__lt=day_of(last))
-
-    @property
-    def last_day(self) -> date:
-        return day_of(min(self.until - timedelta.resolution, self.now))
+    def has_local_days(self) -> bool:
+        return self.by_day and str(self.zone) != "UTC"
 
     def covers(self, column: str) -> Q:
         return Q((f"{column}__gte", self.since), (f"{column}__lt", self.until))
 
-    def hands_outside_totals(self) -> QuerySet[HandSummary]:
-        """Return the hands that ended in the span and are not in the totals of its whole days."""
-        first, last = self.whole
-        uncounted = HandSummary.objects.filter(daily.among("id", *daily.uncounted()))
-        return HandSummary.objects.filter(
-            Q(ended_at__gte=self.since, ended_at__lt=first)
-            | Q(ended_at__gte=last, ended_at__lt=self.until)
-            # Coalesce keeps the database from reading the index of every hand that ended on those days.
-            | daily.among(
-                "id",
-                uncounted.alias(end=Coalesce("ended_at", "dealt_at"))
-                .filter(end__gte=first, end__lt=last)
-                .values("id"),
-            )
-        )
+    def day_of(self, moment: datetime) -> date | None:
+        return day_of(moment, self.zone) if self.by_day else None
+
+    def day_columns(self, column: str) -> tuple[Any, Any]:
+        """Return two expressions to group rows by. `day_in` reads the day from their values."""
+        return quarter_hour(column) if self.by_day else (Value(None, DateTimeField()), Value(0))
+
+    def day_in(self, hour: datetime | None, quarter: int) -> date | None:
+        return hour and self.day_of(hour + int(quarter) * QUARTER)
+
+    def divide(self, first: datetime, last: datetime) -> list[datetime]:
+        """Return these two moments, and between them each one at which a reported day starts."""
+        if not self.by_day:
+            return [first, last]
+        days = days_between(day_of(first, self.zone) + DAY, day_of(last, self.zone) + DAY)
+        return [first, *(start for day in days if (start := start_of(day, self.zone)) < last), last]
+
+    def ends(self, earliest: datetime) -> Iterator[tuple[date | None, datetime]]:
+        """Yield each reported day from that of `earliest` up to today, with the moment at which it ends."""
+        if not self.by_day:
+            yield None, self.until
+            return
+        first = day_of(max(self.since, earliest), self.zone)
+        last = day_of(min(self.until - timedelta.resolution, self.now), self.zone)
+        for day in days_between(first, last + DAY):
+            yield day, min(start_of(day + DAY, self.zone), self.until)
 
 
-def midnight_from(moment: datetime) -> datetime:
-    return start_of(day_of(moment - timedelta.resolution)) + DAY
+def quarter_hour(column: str) -> tuple[Any, Any]:
+    """Return a time's UTC hour and the quarter of it. The database's own time zone rules may be older than Python's."""
+    minute = ExtractMinute(column, tzinfo=UTC)
+    return TruncHour(column, tzinfo=UTC), Floor(minute / 15, output_field=IntegerField())
 
 
 @contextmanager

@@ -30,6 +30,7 @@ _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 class Source:
     def __init__(self, path: Path, stack: ExitStack) -> None:
+        self.name = path.name
         self._path = path
         self._zip: ZipFile | None = None
         self._prefix = ""

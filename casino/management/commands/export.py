@@ -12,7 +12,7 @@ from casino.management.base import CasinoCommand, UsageError
 from casino.management.odds import progress_bar
 from casino.operations import exports, setup
 
-_ASKED = ("format", "since", "until", "player", "table", "through")
+_ASKED = ("format", "since", "until", "player", "table", "brand", "time_zone", "through")
 
 
 class Command(CasinoCommand):
@@ -21,10 +21,14 @@ class Command(CasinoCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="a new or empty folder")
         parser.add_argument("--format", choices=Export.Format.values, default="jsonl")
-        parser.add_argument("--since", metavar="T", help="a day (2026-12-31, in UTC) or an RFC 3339 time")
+        parser.add_argument("--since", metavar="T", help="a day (2026-12-31) or an RFC 3339 time")
         parser.add_argument("--until", metavar="T", help="up to but not including this day or time")
         parser.add_argument("--player", metavar="P", help="a player's id, username or external id")
         parser.add_argument("--table", metavar="T", help="a table's slug")
+        parser.add_argument("--brand", metavar="B", help="a brand's slug")
+        parser.add_argument(
+            "--time-zone", metavar="ZONE", help="where the days start; by default, CASINO_TIME_ZONE"
+        )
         parser.add_argument("--through", type=int, metavar="POSITION", help="the last position to read")
         parser.add_argument("--reason", default="", help="why, for the journal")
 

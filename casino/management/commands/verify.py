@@ -1,19 +1,20 @@
-"""`casino verify`: check a proof file or an export, with no database and no settings."""
+"""`casino verify`: check a proof file, an export or a series, with no database and no settings."""
 
 import sqlite3
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from contextlib import ExitStack
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 from casino.compliance.checker.faults import Fault
-from casino.compliance.export.manifest import FILE_NAME, Manifest
-from casino.compliance.verify.export import Report, verify_export
+from casino.compliance.export.manifest import FILE_NAME, SCHEDULED_FOLDER, Manifest
+from casino.compliance.verify.export import verify_export
+from casino.compliance.verify.series import exports_in, verify_series
 from casino.compliance.verify.source import Source, read_manifest
 from casino.core.files import read_text
-from casino.management import proofs
+from casino.management import export_checks, proofs
 from casino.management.base import CasinoCommand, CheckFailed, UsageError
 from casino.management.odds import progress_bar
 from fairness.beacon import QUICKNET
@@ -24,15 +25,15 @@ _MAX_MESSAGE_LENGTH = 1000
 
 
 class Command(CasinoCommand):
-    help = "Check a hand's proof, or an export's folder or zip. It needs no database and no settings."
+    help = "Check a hand's proof, an export, or a series of exports. It needs no database and no settings."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "path",
+            "paths",
             type=Path,
-            nargs="?",
+            nargs="*",
             metavar="PATH",
-            help="a file of proofs, or an export; - or none for standard input",
+            help="proofs, an export, or scheduled exports or their folder; - or none for standard input",
         )
         parser.add_argument(
             "--public-key",
@@ -50,22 +51,29 @@ class Command(CasinoCommand):
             metavar="MANIFEST",
             help="an earlier export, whose chain this one must extend",
         )
+        for flag, meaning in (("--since", "start by"), ("--until", "reach up to")):
+            parser.add_argument(flag, type=day, metavar="DAY", help=f"a day that a series must {meaning}")
 
-    def handle(self, *args: Any, path: Path | None, **options: Any) -> None:
+    def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
         earlier, receipt_files = options["earlier"], options["receipt"]
         trust = Trust(
             keys=() if options["public_key"] is None else proofs.read_keys(options["public_key"]),
             chains=[QUICKNET, *map(proofs.read_chain_file, options["beacon_chain"])],
         )
+        days, path = (options["since"], options["until"]), paths[0] if paths else None
         try:
-            if path and path.name in (FILE_NAME, "events.jsonl", "events.csv") and path.is_file():
-                path = path.parent
-            if path and (path.is_dir() or _is_zip(path)):
-                if receipt_files:
-                    raise UsageError("--receipt is for a proof, and this is an export.")
-                self._verify_export(path, trust, _read_earlier(earlier) if earlier else None)
-            elif earlier:
+            exports, is_series = _find_exports(paths)
+            if exports and receipt_files:
+                raise UsageError("--receipt is for a proof, and this is an export.")
+            if any(days) and not is_series:
+                raise UsageError("--since and --until are for a series of scheduled exports.")
+            if earlier and not exports:
                 raise UsageError("--earlier is for an export, and this is a file of proofs.")
+            kept = _read_manifest(earlier, "The earlier export: ") if earlier else None
+            if is_series:
+                self._verify_series(exports, trust, kept, *days)
+            elif exports:
+                self._verify_export(exports[0], trust, kept)
             else:
                 self._verify_proofs(path, trust, receipt_files)
         except (Fault, BadReceipt) as fault:
@@ -78,14 +86,20 @@ class Command(CasinoCommand):
     def _verify_export(self, path: Path, trust: Trust, earlier: Manifest | None) -> None:
         with progress_bar("Verifying") as progress:
             report = verify_export(path, trust=trust, earlier=earlier, progress=progress)
-        key = report.manifest.public_key if trust.keys else None
-        self._say(f"No fault found in export {report.manifest.id}.")
-        for title, items in (
-            ("Verified", _verified(report, key, earlier)),
-            ("Not verified", _open(report, key)),
-        ):
-            if lines := [f"  - {item}" for item in items]:
-                self._say(f"{title}:", *lines)
+        self._say(*export_checks.describe_export(report, earlier, knows_key=bool(trust.keys)))
+
+    def _verify_series(
+        self,
+        paths: list[Path],
+        trust: Trust,
+        earlier: Manifest | None,
+        since: date | None,
+        until: date | None,
+    ) -> None:
+        with progress_bar("Verifying") as progress:
+            report = verify_series(paths, trust=trust, earlier=earlier, progress=progress)
+        export_checks.require_days(report, since, until)
+        self._say(*export_checks.describe_series(report, earlier, knows_key=bool(trust.keys)))
 
     def _verify_proofs(self, path: Path | None, trust: Trust, receipt_files: list[Path]) -> None:
         kept = [receipt for file in receipt_files for receipt in proofs.read_receipts(file)]
@@ -106,52 +120,36 @@ class Command(CasinoCommand):
             self.stdout.write(_printable(line))
 
 
-def _verified(report: Report, key: str | None, earlier: Manifest | None) -> Iterator[str]:
-    manifest = report.manifest
-    records = _counted(manifest.records, "record")
-    if key:
-        yield f"The manifest is signed with the key {key}."
-    if manifest.filters.given:
-        yield f"{records}, as signed, read through position {manifest.chain.through}."
-    else:
-        yield f"{records}, in one chain without a gap, to the head {manifest.chain.head}."
-    if earlier:
-        yield f"The chain extends the earlier manifest's, which ends at position {earlier.chain.through}."
-    yield f"{_counted(report.hands.get('verified', 0), 'hand')}: commitments, nonces, cards, decisions and payouts."
-    yield "The ledger adds up, and matches the hands."
-    whose = f"Player {manifest.filters.player} placed no" if manifest.filters.player else "Nobody placed a"
-    yield f"{whose} bet in these records while excluded or suspended."
+def day(text: str) -> date:
+    """argparse names this function when it refuses a value."""
+    return date.fromisoformat(text.strip())
 
 
-def _open(report: Report, key: str | None) -> Iterator[str]:
-    manifest = report.manifest
-    if not key:
-        yield f"The signer. Anyone could have made the key {manifest.public_key}; give --public-key."
-    if count := report.hands.get("unrevealed"):
-        yield f"{_counted(count, 'hand')} whose seed is not revealed yet. The payouts fit the cards as stated."
-    if report.lost_seeds:
-        yield f"{_counted(report.lost_seeds, 'seed')} that the casino says it lost, and so will never reveal."
-    if count := report.hands.get("open"):
-        yield f"{_counted(count, 'hand')} still open at the last position."
-    if manifest.filters.given:
-        given = ", ".join(f"{name} {value}" for name, value in manifest.filters if value is not None)
-        yield f"Completeness. The export is filtered ({given}), so it cannot show that nothing was left out."
-    if report.other_files:
-        yield f"Files that the manifest does not cover: {', '.join(report.other_files[:20])}."
+def _find_exports(paths: list[Path]) -> tuple[list[Path], bool]:
+    """Return the exports that the paths stand for, and whether they are to be a series. Proofs give none."""
+    found: list[Path] = []
+    for path in paths:
+        if path.name in (FILE_NAME, "events.jsonl", "events.csv") and path.is_file():
+            found.append(path.parent)
+        elif path.is_dir():
+            folder = path / SCHEDULED_FOLDER if (path / SCHEDULED_FOLDER).is_dir() else path
+            found += exports_in(folder) or [folder]
+        elif _is_zip(path):
+            found.append(path)
+        elif len(paths) > 1:
+            path.stat()
+            raise UsageError(f"{path} is not an export. Only scheduled exports can be verified together.")
+    return found, len(found) > 1 or bool(found and _read_manifest(found[0]).series)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _read_earlier(path: Path) -> Manifest:
+def _read_manifest(path: Path, prefix: str = "") -> Manifest:
     with ExitStack() as stack:
         try:
             if path.is_dir() or _is_zip(path):
                 return Source(path, stack).manifest()
             return read_manifest(stack.enter_context(path.open("rb")), path.name)
         except Fault as fault:
-            raise Fault(f"The earlier export: {fault}") from None
+            raise Fault(f"{prefix}{fault}") from None
 
 
 def _is_zip(path: Path) -> bool:

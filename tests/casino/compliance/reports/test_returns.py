@@ -124,4 +124,4 @@ def test_a_report_takes_as_many_queries_however_long_the_history(transactional_d
         return counts
 
     now = timezone.now()
-    assert queries(bulk.load(20, rounds=0).regular) == queries(bulk.load(100).regular)
+    assert queries(bulk.load(60, rounds=0).regular) == queries(bulk.load(100).regular)

@@ -34,6 +34,8 @@ JOBS = (
     Job("follow_step_back", "games.live.follow_step_back", 1, "prompt"),
     Job("abandon_solo_hands", "games.housekeeping.abandon_solo_hands", 5, "prompt"),
     Job("totals", "casino.compliance.daily.update", 2, "slow"),
+    Job("webhooks", "casino.integrations.webhooks.delivery.deliver", 0.25, "slow"),
+    Job("prune_webhooks", "casino.integrations.webhooks.upkeep.prune", 600, "slow"),
     Job("solve_rulesets", "games.solving.solve_pending", 2, "slow"),
     Job("exports", "casino.compliance.export.job.run_pending", 1, "slow"),
     Job("scheduled_exports", "casino.compliance.export.schedule.run_due", 30, "slow"),

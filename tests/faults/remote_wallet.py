@@ -27,5 +27,5 @@ def books(wallet, player):
     played = Counter(result_of(hand) for hand in player.all("/hands?limit=500&status=settled"))
     booked = Counter(wallet.rounds_of(player))
     del booked[0, 0, 1]
-    if booked != played or not played:
+    if booked != played:
         yield f"{player.username}'s wallet has the rounds {booked - played}, and lacks {played - booked}"

@@ -14,6 +14,7 @@ from casino.compliance.reports.amounts import as_decimals, of_currency
 from casino.core.currencies import CurrencyCode, known_or_default
 from casino.core.errors import Invalid, NotFound
 from casino.core.periods import find_zone, parse_period
+from casino.integrations.wallets.reconciliation import WalletTransactionRow, wallet_transactions
 from casino.operations.exports import check_table_and_brand
 
 RowT = TypeVar("RowT")
@@ -90,6 +91,12 @@ def report_adjustments(call: Call, query: ListQuery) -> Report[reports.Adjustmen
 def report_dropped_rounds(call: Call, query: ReportQuery) -> Report[reports.DroppedRoundRow] | HttpResponse:
     """Each live round that was dropped because the beacon's round did not arrive."""
     return _answer(call, query, reports.dropped_rounds, reports.DroppedRoundRow)
+
+
+@route("GET", "/operator/reports/wallet-transactions", "read", other_media=_CSV)
+def report_wallet_transactions(call: Call, query: ReportQuery) -> Report[WalletTransactionRow] | HttpResponse:
+    """Each bet, win and rollback that was meant for a brand's own wallet, with both sides' ids."""
+    return _answer(call, query, wallet_transactions, WalletTransactionRow)
 
 
 def _answer(

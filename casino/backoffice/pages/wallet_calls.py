@@ -20,7 +20,7 @@ from casino.backoffice.model_admin import HistoryAdmin, preview
 from casino.backoffice.pages.periods import PeriodForm
 from casino.core.errors import Invalid
 from casino.core.files import decode
-from casino.core.periods import parse_period
+from casino.core.periods import find_zone, parse_period
 from casino.integrations.wallets.reconciliation import COLUMNS
 from casino.operations import wallets
 from wallet.models import WalletCall, WalletCallChange
@@ -55,12 +55,12 @@ class SettleOtherwise(SendAgain):
 
 
 class ReconcileForm(PeriodForm):
-    field_order = ("brand", "since", "until", "file")
+    field_order = ("brand", "since", "until", "time_zone", "file")
 
     brand = forms.ModelChoiceField(
         Brand.objects.filter(wallet_url__isnull=False).order_by("name"), empty_label=None
     )
-    player = None  # type: ignore[assignment]
+    table = player = None  # type: ignore[assignment]
     file = forms.FileField(
         label="The operator's CSV",
         required=False,
@@ -158,10 +158,12 @@ class WalletCallAdmin(HistoryAdmin):
 
 
 def _reconcile(
-    request: HttpRequest, brand: Brand, since: str | None, until: str | None, file: Any
+    request: HttpRequest, brand: Brand, since: str | None, until: str | None, time_zone: str, file: Any
 ) -> list[Panel]:
     text = decode(file.read(), file.name) if file else None
-    found = wallets.reconcile(actor_of(request), brand.slug, parse_period(since, until), text)
+    found = wallets.reconcile(
+        actor_of(request), brand.slug, parse_period(since, until, find_zone(time_zone)), text
+    )
     undelivered = [
         [
             display.link(display.when(row["at"]), url("wallet_calls_detail", row["call"])),

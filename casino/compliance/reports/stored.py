@@ -78,7 +78,9 @@ class Stored:
                 lines[Line(labels[index], ruleset, currency)].add(play, sign)
 
         days = self._rows(QuarterTotal if self.scope.brand else DailyTotal)
-        for day, ruleset, currency, play in _sums(days.filter(day__gte=nearest[0], day__lt=nearest[-1]), names):
+        for day, ruleset, currency, play in _sums(
+            days.filter(day__gte=nearest[0], day__lt=nearest[-1]), names
+        ):
             add(bisect_right(nearest, day) - 1, ruleset, currency, play, 1)
         for quarter, indexes in _by_quarter(enumerate(marks)).items():
             if quarter == 0:

@@ -37,6 +37,7 @@ JOBS = (
     Job("webhooks", "casino.integrations.webhooks.delivery.deliver", 0.25, "slow"),
     Job("prune_webhooks", "casino.integrations.webhooks.upkeep.prune", 600, "slow"),
     Job("solve_rulesets", "games.solving.solve_pending", 2, "slow"),
+    Job("close_unapproved_tables", "casino.operations.closing.close_unapproved_tables", 2, "prompt"),
     Job("exports", "casino.compliance.export.job.run_pending", 1, "slow"),
     Job("scheduled_exports", "casino.compliance.export.schedule.run_due", 30, "slow"),
     Job("expire_exports", "casino.compliance.export.job.expire", 600, "slow"),
@@ -45,7 +46,10 @@ JOBS = (
     Job("audit", "casino.compliance.audit.recent.audit_what_is_new", 30, "slow"),
     Job("check_totals", "casino.compliance.daily.check_quarters", 3600, "slow"),
     Job("watch_returns", "casino.compliance.reports.returns.raise_alerts", 300, "slow"),
+    Job("watch_for_harm", "casino.operations.alerts.watch_for_harm", 60, "slow"),
     Job("expire_tokens", "casino.accounts.tokens.delete_expired", 600, "slow"),
+    Job("sweep_erased_answers", "casino.accounts.erased_answers.sweep", 60, "slow"),
+    Job("expire_kept_restrictions", "casino.accounts.returning.delete_expired", 3600, "slow"),
     Job("expire_staff_sessions", "casino.operations.access.delete_expired_sessions", 600, "slow"),
     Job("expire_idempotency_keys", "casino.core.idempotency.delete_expired", 600, "slow"),
 )

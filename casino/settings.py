@@ -125,6 +125,8 @@ if CASINO_TRUSTED_PROXIES:
 CSRF_TRUSTED_ORIGINS = ["/".join(CASINO_PUBLIC_URL.split("/")[:3])] if CASINO_PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CASINO_PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_AGE = 12 * 3600
+# A message may name a player, so none goes into the sessions' table.
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 CORS_URLS_REGEX = r"^/api/(?!v1/operator/)"
 CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "last-event-id"]

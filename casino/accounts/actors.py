@@ -6,18 +6,20 @@ from typing import Literal
 
 from pydantic_core import to_jsonable_python
 
+from casino.accounts import redaction
 from casino.accounts.models import ApiKey, Role, StaffAction, User
+from casino.accounts.redaction import MAX_REASON_LENGTH as MAX_REASON_LENGTH
 from casino.core.errors import Forbidden, Invalid
+from games import timekeeping
 
-MAX_REASON_LENGTH = 1000
+Right = Literal["read", "export", "investigate", "protect", "manage"]
 
-Right = Literal["read", "export", "protect", "manage"]
-
-# `protect` covers what only ever restricts a player or helps them back in; `manage` is everything else.
+# `investigate` reveals seeds and reviews signs of harm. `protect` covers what only ever restricts a player or helps
+# them back in. `manage` is everything else.
 RIGHTS: dict[str, tuple[Right, ...]] = {
-    Role.OPERATOR: ("read", "export", "protect", "manage"),
+    Role.OPERATOR: ("read", "export", "investigate", "protect", "manage"),
     Role.SUPPORT: ("read", "protect"),
-    Role.COMPLIANCE: ("read", "export"),
+    Role.COMPLIANCE: ("read", "export", "investigate"),
 }
 
 
@@ -40,14 +42,17 @@ class Actor:
     def record(
         self, action: str, subject: str, *, reason: str = "", before: object = None, after: object = None
     ) -> None:
-        """Record a staff action. Call it in the transaction that makes the change."""
+        """Record a staff action, with no player's details in its reason. Call it in the change's transaction."""
         check_reason(reason, required=False)
+        kind, _, key = subject.partition(":")
+        player = key if kind == "player" else after.get("player") if isinstance(after, dict) else None
         StaffAction.objects.create(
+            at=timekeeping.now(),
             actor=self.id,
             role=self.role,
             action=action,
             subject=subject,
-            reason=reason,
+            reason=redaction.redact(reason, player),
             before=to_jsonable_python(before),
             after=to_jsonable_python(after),
         )

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from casino.accounts.models import ApiKey, LaunchDetails, Token
+from casino.accounts.models import ApiKey, LaunchDetails, Token, User
+from casino.core.errors import AccountClosed
 from games import timekeeping
 
 KEY_PREFIX = "key_"
@@ -96,9 +97,14 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+@transaction.atomic
 def _issue(
     player: str, kind: str, prefix: str, life: timedelta, launch: LaunchDetails | None = None
 ) -> tuple[str, datetime]:
+    # Under the lock that closing takes, so that no token is left behind.
+    user = User.objects.select_for_update(no_key=True).only("closed_at", "erased_at").get(id=player)
+    if user.closed_at:
+        raise AccountClosed(erased=user.erased_at is not None)
     secret, now = prefix + secrets.token_hex(32), timekeeping.now()
     Token.objects.create(
         digest=digest_of(secret),

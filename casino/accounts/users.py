@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 
-from casino.accounts import brands, passwords, play_money, tokens
+from casino.accounts import brands, passwords, play_money, returning, tokens
 from casino.accounts.actors import Actor
 from casino.accounts.hasher import normal_form
 from casino.accounts.models import DEFAULT_BRAND, LaunchDetails, PlayerActivity, Role, User, name_key
@@ -81,6 +81,7 @@ def add_player(user: User, *, date_of_birth: date | None, by: str, currency: str
     seeds.create(user.id, now)
     cashier.open_account(user.id, currency, remote_wallet=remote_wallet)
     PlayerActivity.record(user.id, PlayerActivity.Kind.REGISTERED, by=by, currency=currency)
+    returning.restrict(user)
 
 
 def is_registration_open() -> bool:

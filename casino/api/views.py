@@ -11,9 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from casino.accounts import erased_answers
 from casino.accounts.authentication import Access, caller_of
 from casino.accounts.models import PlayerActivity
-from casino.api import inputs, released_answers
+from casino.api import inputs, looks, released_answers
 from casino.api.formats import body_of
 from casino.api.routes import Call, Route
 from casino.core import idempotency, waiting
@@ -78,6 +79,7 @@ class Endpoint(APIView):
         if route.waits_for:
             yield from route.waits_for(call)
         answer = route.handler(call, **arguments)
+        looks.record(route, call, arguments, answer)
         return answer if isinstance(answer, HttpResponseBase) else Response(answer, route.status)
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
@@ -115,7 +117,11 @@ def _serve_command(
         if route.logs_refusal_as:
             _record_refusal(route.logs_refusal_as, call, arguments, refusal)
         raise
-    return Response(answer, route.status, headers={"Idempotent-Replayed": "true"} if replayed else None)
+    if replayed:
+        return Response(
+            erased_answers.for_replay(answer), route.status, headers={"Idempotent-Replayed": "true"}
+        )
+    return Response(answer, route.status)
 
 
 def _record_refusal(kind: str, call: Call, arguments: dict[str, Any], refusal: Restricted) -> None:

@@ -6,6 +6,8 @@ from casino.accounts.models import ApiKey, PlayerActivity, StaffAction, User
 from casino.backoffice.model_admin import ReadOnlyAdmin
 from casino.backoffice.models import StaffMember
 from casino.backoffice.pages import (
+    access_log,
+    alerts,
     compliance,
     hands,
     journal,
@@ -23,6 +25,7 @@ from casino.compliance.models import Export
 from casino.core.models import Alert
 from casino.integrations.webhooks.models import Endpoint, Message
 from casino.journal.models import JournalRecord
+from casino.operations.models import AccessRecord
 from fairness.models import Commitment
 from games.models import Event, HandSummary, PublishedRuleSet, Solution, TableSummary
 from wallet.models import Entry, HoldChange, ProtectionChange, Transfer, WalletCall
@@ -43,10 +46,11 @@ MENU: dict[str, dict[type[Model], type[ReadOnlyAdmin]]] = {
     },
     "Money": {Transfer: ledger.TransferAdmin, Entry: ledger.EntryAdmin, HoldChange: ledger.HoldAdmin},
     "Compliance": {
-        Alert: compliance.AlertAdmin,
+        Alert: alerts.AlertAdmin,
         Export: compliance.ExportAdmin,
         JournalRecord: journal.JournalAdmin,
         StaffAction: records.StaffActionAdmin,
+        AccessRecord: access_log.AccessLogAdmin,
     },
     "Integrations": {
         WalletCall: wallet_calls.WalletCallAdmin,

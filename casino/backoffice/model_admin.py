@@ -20,6 +20,9 @@ from casino.backoffice.filters import IdFilter
 from casino.backoffice.forms import ActionForm, Breadcrumbs, action_view, actor_of, render
 from casino.backoffice.paginator import CursorPaginator
 from casino.core.errors import NotFound
+from casino.operations import access_log
+
+_SEARCHES = ("q", "hand", "seed", "transfer", "reference")
 
 
 class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -38,6 +41,8 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     object_forms: ClassVar[Sequence[type[ActionForm]]] = ()
     # Methods that take a request and a row, each served under the row's address.
     object_views: ClassVar[Sequence[str]] = ()
+    # Whether its pages show players' data, so that each view goes into the access log. A download always does.
+    is_personal: ClassVar[bool] = False
 
     actions = None
     change_list_template = "backoffice/list.html"
@@ -78,6 +83,14 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_title(self, row: Any) -> str:
         return f"{self.noun} {str(row.pk)[: display.SHORT_ID_LENGTH]}"
 
+    def offers(self, form: type[ActionForm], row: Any) -> bool:
+        """Whether a row's page has the form's button."""
+        return not form.why_unavailable(row)
+
+    def get_player_ids(self, row: Any) -> list[str]:
+        """Whose data a prefetched row shows. Ids that are no player's are ignored."""
+        return [(getattr(row, field) or "").removeprefix("player:") for field in self.name_fields]
+
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         columns = self._by_heading([*self.list_display, *self.detail_display])
         return {
@@ -113,10 +126,17 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return Panel(title, cells, list(columns), more=url(self.slug, **filters) if rows else "")
 
     def get_urls(self) -> list[URLPattern]:
+        rights = {f"{self.slug}_{form.slug}": form.right for form in self.object_forms}
+
         def route(address: str, name: str, view: Callable[..., Any]) -> URLPattern:
             def checked(request: HttpRequest, key: str | None = None) -> Any:
                 actor_of(request).require(self.right)
-                return view(request) if key is None else view(request, self.get_object(request, key))
+                # Before the row is read, which for a damaged table raises an alert.
+                actor_of(request).require(rights.get(name, self.right))
+                rows = [] if key is None else [self.get_object(request, key)]
+                response = view(request, *rows)
+                self._record_look(request, rows, response)
+                return response
 
             return path(address, self.admin_site.admin_view(checked), name=name)
 
@@ -148,11 +168,25 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             trail.append((self.get_title(row), url(f"{self.slug}_detail", row.pk)))
         return action_view(request, form_class, row, trail)
 
+    def _record_look(self, request: HttpRequest, rows: Sequence[Any], response: Any) -> None:
+        """A list is recorded for each player on its page if it was searched, and otherwise for no player."""
+        is_download = access_log.is_file(response)
+        changelist = (getattr(response, "context_data", None) or {}).get("cl")
+        if response.status_code != 200 or not (is_download or (self.is_personal and (rows or changelist))):
+            return
+        if changelist and any(request.GET.get(name) for name in _SEARCHES):
+            rows = changelist.result_list
+        if changelist and request.GET.get("player"):
+            players = [request.GET["player"]]
+        else:
+            players = [player for row in rows for player in self.get_player_ids(row)]
+        access_log.record_look(request, actor_of(request), players, is_download=is_download)
+
     def _buttons(self, request: HttpRequest, forms: Sequence[type[ActionForm]], row: Any = None) -> list[Any]:
         return [
             (form.label, url(f"{self.slug}_{form.slug}", *([row.pk] if row else [])), form.is_drastic)
             for form in forms
-            if actor_of(request).may(form.right) and not form.why_unavailable(row)
+            if actor_of(request).may(form.right) and self.offers(form, row)
         ]
 
     def _by_heading(self, columns: Sequence[Any]) -> dict[str, Any]:
@@ -169,6 +203,7 @@ class HistoryAdmin(ReadOnlyAdmin):
 
     id_filters: ClassVar[dict[str, type[IdFilter]]]
 
+    is_personal = True
     list_max_show_all = 0
     list_per_page = 50
     sortable_by = ()
@@ -182,7 +217,8 @@ class HistoryAdmin(ReadOnlyAdmin):
         }
         if cls.id_filters:
             cls.search_fields = ("pk",)
-            cls.search_help_text = f"Type {'; or '.join(search.FINDERS[name][0] for name in cls.id_filters)}."
+            terms = "; or ".join(search.FINDERS[name][0] for name in cls.id_filters)
+            cls.search_help_text = cls.search_help_text or f"Type {terms}."
 
     def get_paginator(self, request: HttpRequest, queryset: Any, per_page: int, *_: Any, **__: Any) -> Any:
         """The page's parameter holds the id of the row before the page, in place of a number."""

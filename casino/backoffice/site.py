@@ -9,10 +9,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.decorators.http import require_safe
 
+from casino.accounts.users import match_player
 from casino.backoffice import login, refusals, search
 from casino.backoffice.display import url
 from casino.backoffice.forms import (
     action_view,
+    actor_of,
     render,
     staff_of,
 )
@@ -21,6 +23,7 @@ from casino.backoffice.pages.beacon import beacon_page
 from casino.backoffice.pages.dashboard import dashboard
 from casino.backoffice.pages.reports import report_page
 from casino.core.errors import REFUSALS, Invalid, NotFound
+from casino.operations import access_log
 
 _MAX_PARAMETER_LENGTH = 255
 _TITLES = {403: "Not allowed", 404: "Not found"}
@@ -44,7 +47,7 @@ class CasinoSite(admin.AdminSite):
         patterns: list[URLPattern | URLResolver] = [
             path("", guard(require_safe(dashboard)), name="index"),
             path("search/", guard(require_safe(_search)), name="search"),
-            path("reports/", guard(require_safe(report_page)), name="reports"),
+            path("reports/", guard(require_safe(_report)), name="reports"),
             path("beacon/", guard(require_safe(beacon_page)), name="beacon"),
             path("login/", self.login, name="login"),
             path("logout/", guard(self.logout), name="logout"),
@@ -76,6 +79,19 @@ class CasinoSite(admin.AdminSite):
                 return render(request, "backoffice/refusal.html", context, refusal.status)
 
         return super().admin_view(guarded)
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        response: Any = super().login(request, extra_context)
+        if request.method == "POST":
+            form = (getattr(response, "context_data", None) or {}).get("form")
+            failure = " ".join(form.non_field_errors() or ["The form was incomplete."]) if form else ""
+            access_log.record_login(request, request.POST.get("username", ""), failure=failure)
+        return response  # type: ignore[no-any-return]
+
+    def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        if request.method == "POST":
+            access_log.record_logout(request, actor_of(request))
+        return super().logout(request, extra_context)
 
     def has_permission(self, request: HttpRequest) -> bool:
         if not super().has_permission(request):
@@ -117,6 +133,16 @@ def _check_query(request: HttpRequest) -> None:
 
 def _search(request: HttpRequest) -> HttpResponse:
     return HttpResponseRedirect(search.address_of(request.GET.get("q", "").strip()))
+
+
+def _report(request: HttpRequest) -> HttpResponse:
+    response: Any = report_page(request)
+    is_download = access_log.is_file(response)
+    if is_download or "panels" in response.context_data:
+        name = request.GET.get("player", "").strip()
+        players = [match_player(name, request.GET.get("brand")) or ""] if name else []
+        access_log.record_look(request, actor_of(request), players, is_download=is_download)
+    return response  # type: ignore[no-any-return]
 
 
 def _enrol(request: HttpRequest) -> HttpResponse:

@@ -50,6 +50,30 @@ class RuleSetUnapproved(Refusal):
     code = "ruleset_unapproved"
 
 
+@dataclass(eq=False)
+class AccountClosed(Refusal):
+    code = "account_closed"
+
+    erased: bool
+
+    def __str__(self) -> str:
+        return "This player has been erased." if self.erased else "This account is closed. Reopen it first."
+
+
+@dataclass(eq=False)
+class MoneyOpen(Refusal):
+    """The player has a `balance`, or with none, a call to their brand's wallet that is not delivered."""
+
+    code = "money_open"
+
+    balance: int
+
+    def __str__(self) -> str:
+        if self.balance:
+            return "The player's balance must be paid out first."
+        return "A call to the brand's wallet is not delivered yet. See Wallet calls in the admin."
+
+
 class IdempotencyKeyReused(Refusal):
     code = "idempotency_key_reused"
     status = 422

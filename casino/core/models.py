@@ -49,6 +49,7 @@ class Alert(models.Model):
         AUDIT = "audit"
         DAMAGE = "damage", "Out of order"
         EXPORT = "export"
+        HARM = "harm", "Sign of harm"
         RTP = "rtp", "Return to player"
         WALLET = "wallet", "Remote wallet"
         WEBHOOK = "webhook"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.db import transaction
 
+from casino.accounts import redaction
 from casino.accounts.actors import Actor, check_reason
 from casino.operations import overrides, recovery
 from casino.operations.players import rotate_on_record
@@ -15,6 +16,7 @@ from games.engine import codec
 from games.engine.house_rules import RuleSetChanges
 from games.engine.rules import RuleSet
 from games.engine.table_config import TableConfig
+from games.models import Participation
 from games.projections import seed_owner, table_stream
 from games.transactions import run_command
 from games.visibility import SeenHand
@@ -72,7 +74,7 @@ def _closes(edit: Callable[[TableConfig], TableConfig], slug: str) -> bool:
 @transaction.atomic
 def rotate_table_seed(actor: Actor, slug: str, *, reason: str) -> Reveal | None:
     """Reveal a table's seed. While a round has a bet, return None and reveal it when the round ends."""
-    actor.require("manage")
+    actor.require("investigate")
     store.lock_table(slug)
     return rotate_on_record(actor, owner=table_stream(slug), subject=f"table:{slug}", reason=reason)
 
@@ -105,6 +107,9 @@ def void_hand(actor: Actor, hand_id: str, *, reason: str) -> SeenHand:
     """Cancel an open hand and return its stakes. Its players see the reason."""
     actor.require("manage")
     check_reason(reason)
+    reason = redaction.redact(
+        reason, others=Participation.objects.filter(hand=hand_id).values_list("player", flat=True)
+    )
 
     def work() -> SeenHand:
         if queries.hand_is_out_of_order(hand_id):
@@ -120,10 +125,12 @@ def void_hand(actor: Actor, hand_id: str, *, reason: str) -> SeenHand:
 @transaction.atomic
 def reveal_seed_of_hand(actor: Actor, hand_id: str, *, reason: str) -> Reveal | None:
     """Reveal the seed that dealt a hand, and never a later one. None while that seed is in play."""
-    actor.require("manage")
+    actor.require("investigate")
+    check_reason(reason)
     hand = next(iter(store.read_hands([hand_id])), None)
     if hand is None:
         raise store.no_such_hand()
+    reason = redaction.redact(reason, others=hand.players if hand.live else ())
     owner, commitment = seed_owner(hand), hand.deal.fairness.server_seed_hash
     if hand.live:
         store.lock_table(hand.deal.table)

@@ -7,10 +7,10 @@ from typing import Literal
 
 from django.db import transaction
 
-from casino.accounts import passwords, protection, tokens, users
+from casino.accounts import passwords, protection, redaction, tokens, users
 from casino.accounts.actors import Actor, Right, check_reason
 from casino.accounts.models import DEFAULT_BRAND, PlayerActivity, User
-from casino.core.errors import Invalid
+from casino.core.errors import AccountClosed, Invalid
 from fairness import seeds
 from fairness.models import Reveal
 from games import timekeeping
@@ -88,11 +88,14 @@ def move_money(
     check_reason(reason, required=kind == "adjustment")
     if hand is not None and not Participation.objects.filter(player=player, hand=hand).exists():
         raise Invalid("hand", "This player had no part in such a hand.")
+    reason = redaction.redact(reason, player)
     signed = -amount if kind == "withdrawal" else amount
     entry, is_new = cashier.move(
         player, kind, signed, now=timekeeping.now(), reference=reference, reason=reason, hand=hand
     )
     if is_new:
+        # Again, now that the account is locked.
+        _require(actor, "manage", player)
         balance = entry.balance or 0
         after = {"balance": balance, "transfer": entry.transfer_id}
         actor.record(
@@ -111,6 +114,8 @@ def set_suspended(actor: Actor, player: str, suspended: bool, *, reason: str) ->
     check_reason(reason)
     action = "player_suspended" if suspended else "player_reinstated"
     with _protecting(actor, "protect" if suspended else "manage", player, action, reason):
+        if users.find_player(player).closed_at:
+            raise AccountClosed(erased=False)
         wallet_protection.set_suspended(player, suspended, now=timekeeping.now())
         protection.review_table(player)
 
@@ -133,7 +138,8 @@ def exclude(actor: Actor, player: str, days: int, *, reason: str = "") -> dateti
 @transaction.atomic
 def rotate_seed(actor: Actor, player: str, *, reason: str) -> Reveal | None:
     """Reveal a player's seed. While a hand is open, return None and reveal it when the hand ends."""
-    _require(actor, "manage", player)
+    actor.require("investigate")
+    users.find_player(player)
     return rotate_on_record(actor, owner=player, subject=f"player:{player}", reason=reason)
 
 
@@ -152,7 +158,9 @@ def rotate_on_record(actor: Actor, *, owner: str, subject: str, reason: str) -> 
 
 def _require(actor: Actor, right: Right, player: str) -> User:
     actor.require(right)
-    return users.find_player(player)
+    if (user := users.find_player(player)).erased_at:
+        raise AccountClosed(erased=True)
+    return user
 
 
 @contextmanager
@@ -163,5 +171,7 @@ def _protecting(actor: Actor, right: Right, player: str, action: str, reason: st
     with transaction.atomic():
         _require(actor, right, player)
         before = standing()
+        # Again, now that the account is locked.
+        _require(actor, right, player)
         yield
         actor.record(action, f"player:{player}", reason=reason, before=before, after=standing())

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from django.db import transaction
 
 from casino.accounts.actors import Actor, check_reason
+from casino.accounts.models import User
 from casino.accounts.protection import review_table
 from casino.compliance.audit.findings import batches
 from casino.core.errors import Invalid
 from casino.journal import sequencer
 from casino.journal.forks import RESTORE_SUBJECT
 from casino.journal.models import JournalRecord
-from casino.journal.records import RESTORED, ProtectionRecord, Record, TransferRecord
+from casino.journal.records import RESTORED, ProtectionRecord, Record, StaffActionRecord, TransferRecord
 from games import timekeeping
 from wallet import protection
 from wallet.limits import Limits
@@ -40,6 +41,7 @@ class Lost:
     records_read: int = 0
     first_position: int | None = None
     protections: dict[str, ProtectionRecord] = field(default_factory=dict)
+    erased: set[str] = field(default_factory=set)
     movements: dict[tuple[str, str], Movement] = field(default_factory=dict)
 
 
@@ -85,6 +87,9 @@ def _note(lost: Lost, record: Record) -> None:
         known = ProtectionChange.objects.filter(account=record.player, at=record.at).exists()
         if not known and record.position >= lost.protections.get(record.player, record).position:
             lost.protections[record.player] = record
+    elif isinstance(record, StaffActionRecord) and record.type == "player_erased":
+        again = User.objects.filter(id=record.subject.removeprefix("player:"), erased_at=None)
+        lost.erased.update(again.values_list("id", flat=True))
     elif isinstance(record, TransferRecord) and not Transfer.objects.filter(id=record.id).exists():
         at, source = record.at.isoformat(timespec="seconds"), record.reference or record.hand or ""
         for player in {entry.account for entry in record.entries} - set(HOUSE_ACCOUNTS):

@@ -2,11 +2,12 @@
 
 from django.db import transaction
 
+from casino.accounts import redaction
 from casino.accounts.actors import Actor, check_reason
 from casino.core.errors import Invalid
 from games import queries, recovery, store
 from games.engine.hand_state import Hand
-from games.models import HandSummary
+from games.models import HandSummary, Seating
 from games.projections import table_stream
 
 
@@ -20,6 +21,9 @@ def clear_table(actor: Actor, slug: str, *, reason: str) -> recovery.Returned:
         raise store.no_such_table(slug)
     if not queries.is_out_of_order(slug):
         raise Invalid("slug", f"The table {slug} is in order. Void its hand, or close it.")
+    reason = redaction.redact(
+        reason, others=Seating.objects.filter(table=slug).values_list("player", flat=True)
+    )
     returned = recovery.clear_table(slug, reason)
     actor.record("table_cleared", f"table:{slug}", reason=reason, after=returned)
     _record_void(actor, returned, reason)

@@ -44,6 +44,10 @@ class Player(TypedDict):
 
 
 class PlayerDetails(Player):
+    """A player as staff see them. A closed account is also `suspended`, and an erased one is also closed."""
+
+    closed_at: datetime | None
+    erased_at: datetime | None
     external_id: str | None
     date_of_birth: date | None
     wallet: Wallet
@@ -141,6 +145,8 @@ def serialize_player_details(user: User, account: Account | None = None) -> Play
     account = account or Account.objects.get(owner=user.id)
     return PlayerDetails(
         **serialize_player(user, account),
+        closed_at=user.closed_at,
+        erased_at=user.erased_at,
         external_id=user.external_id,
         date_of_birth=user.date_of_birth,
         wallet=serialize_wallet(account),

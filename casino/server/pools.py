@@ -70,7 +70,7 @@ REQUEST_CLASSES = {
     "large files": RequestClass(r"\w+ /static/drf_spectacular_sidecar/", 128, downloads=True),
     "static files": RequestClass(r"\w+ /static/", 2),
     "exports": RequestClass(
-        r"GET (/api/v1/operator/exports/|/admin/.*/download/)",
+        r"GET (/api/v1/operator/(exports/|.*/personal-data)|/admin/(.*/download|players/.*/data|players/.*/json)/)",
         4,
         group_by=(_token,),
         group_threads=3,

@@ -21,6 +21,7 @@ def test_no_fact_can_be_changed_or_deleted(casino):
     player.post("/seeds/rotate")
     player.put("/limits", {"loss": {"day": 100}})
     WalletCallChange.objects.create(call=1, transactions=[], finished=False, at=timekeeping.now())
+    casino.operator.get("/operator/players")
     sequencer.drain()
     before = everything_stored()
     for table in triggers.FACT_TABLES:

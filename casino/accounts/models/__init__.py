@@ -2,6 +2,10 @@ from casino.accounts.models.activity import PlayerActivity as PlayerActivity
 from casino.accounts.models.activity import StaffAction as StaffAction
 from casino.accounts.models.brands import DEFAULT_BRAND as DEFAULT_BRAND
 from casino.accounts.models.brands import Brand as Brand
+from casino.accounts.models.erasure import FingerprintKey as FingerprintKey
+from casino.accounts.models.erasure import KeptRestriction as KeptRestriction
+from casino.accounts.models.erasure import PendingErasure as PendingErasure
+from casino.accounts.models.users import ERASED_NAME as ERASED_NAME
 from casino.accounts.models.users import ApiKey as ApiKey
 from casino.accounts.models.users import Authenticator as Authenticator
 from casino.accounts.models.users import LaunchDetails as LaunchDetails

@@ -10,6 +10,8 @@ from casino.accounts.models.brands import DEFAULT_BRAND, Brand
 from games import timekeeping
 from wallet.ids import new_id
 
+ERASED_NAME = "Erased player"
+
 # Joiners, direction marks and variation selectors.
 _INVISIBLE = re.compile(
     r"[\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
@@ -41,7 +43,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    """A player or a member of staff. The other apps know a player by `id` alone. A username never changes."""
+    """A player or a member of staff. The other apps know a player by `id` alone."""
 
     id = models.CharField(primary_key=True, max_length=32, default=new_id, editable=False)
     username = models.CharField(max_length=64, unique=True)
@@ -61,6 +63,8 @@ class User(AbstractBaseUser):
     reality_check_minutes = models.PositiveSmallIntegerField(null=True)
     failed_logins = models.IntegerField(default=0)
     locked_until = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
 
     objects = UserManager()
 
@@ -80,6 +84,12 @@ class User(AbstractBaseUser):
     @property
     def is_staff(self) -> bool:
         return self.role != Role.PLAYER
+
+    @staticmethod
+    def erased_details(player: str) -> dict[str, Any]:
+        """Return what a player's details become. Nobody can register a name with `#`, so this one is free."""
+        names = {"username": f"erased#{player}", "display_name": ERASED_NAME}
+        return {**names, "external_id": None, "date_of_birth": None}
 
 
 class LaunchDetails(TypedDict):

@@ -5,9 +5,11 @@ from pydantic_core import to_json
 from rest_framework.response import Response
 from typing_extensions import TypeAliasType, TypedDict
 
+from casino.accounts.users import match_player
+from casino.api.inputs import Id, PlayerFilter
 from casino.api.paging import AfterQuery, Page, next_url
 from casino.api.routes import Call, route
-from casino.journal import chain, forks, sequencer
+from casino.journal import chain, forks, scopes, sequencer
 from casino.journal.models import JournalRecord
 from casino.journal.records import AnyRecord
 from fairness import keys
@@ -18,6 +20,8 @@ JournalLine = TypeAliasType("JournalLine", AnyRecord)
 
 class JournalQuery(AfterQuery):
     hash: Annotated[str, Field(pattern="^[0-9a-f]{64}$", description="That of record `after`.")] | None = None
+    player: PlayerFilter | None = None
+    hand: Id | None = None
 
 
 class PublicKey(TypedDict):
@@ -29,11 +33,18 @@ class PublicKey(TypedDict):
 def list_journal(call: Call, query: JournalQuery) -> Page[JournalLine] | Response:
     """The compliance log after a position, without gaps. It has all that was committed before the request.
 
+    With `player` or `hand`, it has only their records: a player's include their hands, and a hand's its adjustments.
     It answers 409 `history_forked` if `after` is past the end, or if that record has another `hash`.
     """
     sequencer.drain()
     forks.check_journal(query.after, query.hash)
     records = JournalRecord.objects.filter(position__gt=query.after).order_by("position")
+    if query.hand:
+        records = records.filter(position__in=scopes.positions_of_hand(query.hand))
+    if query.player:
+        player = match_player(query.player)
+        chosen = scopes.positions_of_player(player, records, query.limit + 1) if player else []
+        records = records.filter(position__in=chosen)
     found = list(records.values_list("position", "line")[: query.limit + 1])
     last_hash = chain.stated_hash(found[: query.limit][-1][1].encode()) if found else ""
     following = next_url(call, [position for position, _ in found], query.limit, "after", hash=last_hash)

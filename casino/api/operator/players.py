@@ -1,8 +1,10 @@
 from datetime import datetime
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
-from casino.accounts import credentials
+from casino.accounts import credentials, redaction
 from casino.accounts.brands import find_brand
 from casino.accounts.models import Role, User, name_key
 from casino.accounts.users import find_player
@@ -11,7 +13,8 @@ from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.player.protection import Exclusion, ExclusionRequest, LimitChanges, exclusion_of
 from casino.api.routes import Call, route
 from casino.core.currencies import CurrencyCode
-from casino.operations import players
+from casino.core.errors import Invalid
+from casino.operations import personal_data, players
 from casino.serializers.accounts import (
     PlayerDetails,
     PlayerLimits,
@@ -38,7 +41,14 @@ class NewPlayer(ReasonOptional):
 
 
 class StatusChange(ReasonRequired):
-    status: PlayerStatus
+    """What is left out stays as it is. Null removes a `display_name` or an `external_id`."""
+
+    # Released clients know it as never null, and a default in the schema would be sent with every correction.
+    status: PlayerStatus | SkipJsonSchema[None] = Field(default_factory=lambda: None)
+    username: Line | None = None
+    display_name: Line | None = None
+    external_id: Line | None = None
+    date_of_birth: Day | None = None
 
 
 class OperatorLimitChanges(LimitChanges, ReasonOptional):
@@ -112,8 +122,15 @@ def get_player(call: Call, player_id: str) -> PlayerDetails:
 
 @route("PATCH", "/operator/players/{player_id}", "protect")
 def set_player_status(call: Call, player_id: str, body: StatusChange) -> PlayerDetails:
-    """Suspend or reinstate. A suspension stops bets and deposits; open hands finish."""
-    players.set_suspended(call.actor, player_id, body.status == "suspended", reason=body.reason)
+    """Correct a player's details, or suspend or reinstate. A suspension stops bets and deposits; open hands finish."""
+    corrections = body.model_dump(include=set(personal_data.CORRECTABLE), exclude_unset=True)
+    if not (corrections or body.status):
+        raise Invalid("status", "Give a status, or a detail to correct.")
+    reason = redaction.redact(body.reason, player_id)
+    if corrections:
+        personal_data.correct(call.actor, player_id, corrections, reason=reason)
+    if body.status:
+        players.set_suspended(call.actor, player_id, body.status == "suspended", reason=reason)
     return serialize_player_details(find_player(player_id))
 
 
@@ -169,7 +186,7 @@ def exclude_player(call: Call, player_id: str, body: OperatorExclusion) -> Exclu
     return Exclusion(until=players.exclude(call.actor, player_id, body.days, reason=body.reason))
 
 
-@route("POST", "/operator/players/{player_id}/seeds/rotate", "manage")
+@route("POST", "/operator/players/{player_id}/seeds/rotate", "investigate")
 def rotate_player_seed(call: Call, player_id: str, body: ReasonRequired) -> SeedRotation:
     """Reveal a player's server seed, now or as soon as their open hand ends."""
     return serialize_rotation(player_id, players.rotate_seed(call.actor, player_id, reason=body.reason))

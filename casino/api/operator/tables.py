@@ -138,7 +138,7 @@ def clear_table(call: Call, slug: str, body: ReasonRequired) -> TableDetails:
     return serialize_table(store.lock_table(slug), None, latest=True)
 
 
-@route("POST", "/operator/tables/{slug}/seeds/rotate", "manage")
+@route("POST", "/operator/tables/{slug}/seeds/rotate", "investigate")
 def rotate_table_seed(call: Call, slug: str, body: ReasonRequired) -> TableRotation:
     """Reveal a table's server seed, now or as soon as its round ends."""
     reveal = games.rotate_table_seed(call.actor, slug, reason=body.reason)

@@ -18,9 +18,11 @@ from casino.backoffice.forms import (
     reason_field,
 )
 from casino.backoffice.model_admin import HistoryAdmin, preview
+from casino.backoffice.pages.cashier import AdjustForHand
 from casino.backoffice.pages.replay import replay
 from casino.backoffice.pages.seeds import reveal_outcome
 from casino.operations import games
+from casino.serializers import dispute_file
 from fairness import seeds
 from games import queries, receipts
 from games.engine.codec import HAND_STARTS
@@ -46,7 +48,7 @@ class Void(ActionForm):
 
 
 class RevealSeed(ActionForm):
-    slug, label = "reveal", "Reveal seed"
+    slug, label, right = "reveal", "Reveal seed", "investigate"
     explanation = (
         "Retires the server seed that dealt this hand and makes it public, so that anyone can check the hand."
         " While the seed has a hand in play, this waits for that hand to end."
@@ -116,8 +118,8 @@ class HandAdmin(HistoryAdmin):
         TableFilter,
         by("seed", "server_seed_hash", ordering="-nonce"),
     )
-    object_forms = (RevealSeed, Void)
-    object_views = ("proof",)
+    object_forms = (RevealSeed, AdjustForHand, Void)
+    object_views = ("proof", "dispute")
     detail_template = "backoffice/hand.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -128,8 +130,14 @@ class HandAdmin(HistoryAdmin):
         players = {hand: _players_of(json.loads(deal)) for hand, deal in deals.values_list("hand", "data")}
         names = Names(player for group in players.values() for player in group)
         for row in rows:
-            row.players, row.names = names.links(players[row.id]), names
+            row.player_ids, row.players, row.names = players[row.id], names.links(players[row.id]), names
             row.net = row.net if row.status == "settled" else None
+
+    def get_player_ids(self, row: Any) -> list[str]:
+        return list(row.player_ids)
+
+    def dispute(self, request: HttpRequest, row: HandSummary) -> HttpResponse:
+        return dispute_file.response(row.id)
 
     def proof(self, request: HttpRequest, row: HandSummary) -> HttpResponse:
         saved_as = {"Content-Disposition": f'attachment; filename="proof-{row.id}.json"'}
@@ -144,7 +152,9 @@ class HandAdmin(HistoryAdmin):
             "steps": replay(queries.hand_events(hand.id), row.names),
             "links": [
                 ("Events", url("events", hand=hand.id)),
+                ("Journal", url("journal", hand=hand.id)),
                 ("Download the proof", url("hands_proof", hand.id)),
+                ("Download the dispute file", url("hands_dispute", hand.id)),
             ],
             "panels": [
                 _terms(hand, row.names),

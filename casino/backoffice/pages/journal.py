@@ -7,30 +7,16 @@ from django.contrib.admin.views.main import PAGE_VAR
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from casino.accounts.models import StaffAction
 from casino.backoffice import display
 from casino.backoffice.columns import column, name_column, time_column
 from casino.backoffice.filters import IdFilter
 from casino.backoffice.model_admin import HistoryAdmin
+from casino.journal import scopes
 from casino.journal.models import JournalRecord
 from games.models import HandSummary, Participation
-from wallet.models import Entry, Transfer
 
 # Records are in the order of their commits, which can differ a little from the order of their times.
 _COMMIT_DELAY = timedelta(minutes=1)
-
-
-def adjustments_of(hand: str) -> tuple[list[str], list[int]]:
-    """Return the ids of the adjustments that name a hand, and of the staff actions that made them."""
-    corrections = Transfer.objects.filter(hand=hand).exclude(kind=Transfer.Kind.SETTLEMENT)
-    entries = Entry.objects.filter(transfer__in=corrections, number__isnull=False)
-    players = dict(entries.values_list("transfer", "account"))
-    actions = StaffAction.objects.filter(subject__in=[f"player:{player}" for player in players.values()])
-    return list(players), [
-        key
-        for key, after in actions.filter(action="adjustment").values_list("id", "after")
-        if after and after["transfer"] in players
-    ]
 
 
 class HandFilter(IdFilter):
@@ -38,13 +24,7 @@ class HandFilter(IdFilter):
 
     @classmethod
     def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
-        transfers, actions = adjustments_of(value)
-        conditions = (
-            Q(hand=value) | Q(kind="transfer", key__in=transfers) | Q(kind="staff_action", key__in=actions)
-        )
-        return queryset.filter(
-            pk__in=list(JournalRecord.objects.filter(conditions).values_list("pk", flat=True))
-        )
+        return queryset.filter(pk__in=scopes.positions_of_hand(value))
 
 
 class _WithHandsFilter(IdFilter):

@@ -64,7 +64,11 @@ class TransferAdmin(HistoryAdmin):
         names = display.Names(account for side in sides.values() for account, _ in side)
         for row in rows:
             row.amount = sum(amount for _, amount in sides[row.id])
-            row.players = names.links(sorted({account for account, _ in sides[row.id]}))
+            row.player_ids = sorted({account for account, _ in sides[row.id]})
+            row.players = names.links(row.player_ids)
+
+    def get_player_ids(self, row: Any) -> list[str]:
+        return list(row.player_ids)
 
     def get_title(self, row: Any) -> str:
         return f"{display.words(row.kind)} {row.id[: display.SHORT_ID_LENGTH]}"

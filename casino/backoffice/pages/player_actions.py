@@ -121,7 +121,7 @@ class EndLockOut(LockOutForm):
 
 
 class RevealSeed(ActionForm):
-    slug, label = "reveal", "Reveal seed"
+    slug, label, right = "reveal", "Reveal seed", "investigate"
     explanation = (
         "Retires the player's server seed and makes it public, so that every solo hand dealt from it can be checked."
         " If a hand is open, this happens when it ends."

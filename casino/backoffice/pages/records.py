@@ -11,9 +11,9 @@ from casino.backoffice.columns import column, name_column, time_column
 from casino.backoffice.display import NOTHING, Panel, excerpt
 from casino.backoffice.filters import IdFilter, by
 from casino.backoffice.model_admin import HistoryAdmin
-from casino.backoffice.pages.journal import adjustments_of
 from casino.backoffice.pages.ledger import currency_of
 from casino.core.money import format_money
+from casino.journal.scopes import adjustments_of
 from wallet.limits import Limits
 
 _IN_CENTS = "As recorded: amounts are in cents."

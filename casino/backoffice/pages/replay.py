@@ -7,9 +7,9 @@ from typing import Any
 
 from casino.backoffice.display import Names, words
 from casino.core.money import format_money
+from casino.serializers import narration
 from games import rulesets
-from games.engine import codec, hand_state, ranking
-from games.engine.hand_state import Hand, HandEvent, Spot
+from games.engine.hand_state import Hand, Spot
 from games.engine.reasons import Reason, reasons_for
 from games.models import Event
 
@@ -18,12 +18,7 @@ _SUITS = {"c": ("♣", "clubs"), "d": ("♦", "diamonds"), "h": ("♥", "hearts"
 
 def replay(events: Sequence[Event], names: Names) -> list[dict[str, Any]]:
     """Return the template's context for each step. A settled hand shows the players' cards from the first step."""
-    history, hand = [], None
-    for stored in events:
-        event = codec.decode_event(stored.type, stored.version, stored.data)
-        assert isinstance(event, HandEvent)
-        hand = hand_state.evolve(hand, event, stored.at)
-        history.append((stored.at, event, hand))
+    history = narration.history(events)
     last = history[-1][2]
     steps = []
     for at, event, hand in history:
@@ -33,67 +28,20 @@ def replay(events: Sequence[Event], names: Names) -> list[dict[str, Any]]:
             spots = tuple(replace(spot, cards=end.cards) for spot, end in zip(spots, last.spots, strict=True))
         reasons = reasons_for(rulesets.get(hand.deal.ruleset), hand) if hand.status == "settled" else {}
         seats = [_seat(hand, spot, names, reasons.get(spot.seat, {})) for spot in spots]
-        cards = {"board": board, "dealer": _cards(hand.dealer), "dealer_remark": _dealer(hand)}
-        steps.append({"at": at, "caption": _caption(hand, event, names), "seats": seats, **cards})
+        cards = {
+            "board": board,
+            "dealer": _cards(hand.dealer),
+            "dealer_remark": narration.dealer_remark(hand),
+        }
+        steps.append(
+            {"at": at, "caption": narration.caption(hand, event, names.text), "seats": seats, **cards}
+        )
     return steps
 
 
 def _cards(cards: Iterable[str | None]) -> list[tuple[str, str, str] | None]:
     """Each card's rank, symbol and suit, or None if it is face down."""
     return [(card[0].replace("T", "10"), *_SUITS[card[1]]) if card else None for card in cards]
-
-
-def _caption(hand: Hand, event: HandEvent, names: Names) -> str:
-    def who(seat: int) -> str:
-        return names.text(next(spot.player for spot in hand.spots if spot.seat == seat))
-
-    match event:
-        case hand_state.RoundDropped():
-            return "The beacon's round does not arrive"
-        case hand_state.HandDealt():
-            return "The cards are dealt"
-        case hand_state.DecisionMade():
-            move = (
-                f"bets {format_money(event.amount, hand.deal.currency)} ({event.action[4:-1]}×)"
-                if event.bet
-                else f"{event.action}s"
-            )
-            return f"{who(event.seat)} {move}{', out of time' if event.timed_out else ''}"
-        case hand_state.StreetDealt():
-            return f"The {event.street} is dealt"
-        case hand_state.CardsShown():
-            return f"{who(event.seat)} shows"
-        case hand_state.ClockRestarted():
-            return "The clock restarts after an outage"
-        case hand_state.HandSettled():
-            return "Showdown"
-        case hand_state.HandVoided():
-            return "Voided: every stake goes back"
-
-
-def _named(category: str, best_five: Sequence[str]) -> str:
-    return f"{words(category)}: {' '.join(card[0].replace('T', '10') for card in best_five)}"
-
-
-def _dealer(hand: Hand) -> str:
-    if hand.status != "settled":
-        return ""
-    cards = [*filter(None, hand.dealer), *hand.board]
-    score = ranking.score(cards)
-    qualifier = rulesets.get(hand.deal.ruleset).qualifier
-    return _named(ranking.category(score), ranking.best_five(cards)) + (
-        ", does not qualify" if qualifier and score < qualifier.score else ""
-    )
-
-
-def _why(reason: Reason, currency: str) -> str:
-    money = partial(format_money, currency=currency)
-    cuts = [
-        f"The {'payout cap' if cut.code == 'max_payout' else 'bank'} of {money(cut.limit)} cut it"
-        f" from {money(cut.before)} to {money(cut.after)}."
-        for cut in reason.cuts
-    ]
-    return " ".join([reason.text, *cuts])
 
 
 def _seat(hand: Hand, spot: Spot, names: Names, reasons: dict[str, Reason]) -> dict[str, Any]:
@@ -107,7 +55,7 @@ def _seat(hand: Hand, spot: Spot, names: Names, reasons: dict[str, Reason]) -> d
                     money(paid.stake),
                     words(paid.outcome),
                     money(paid.returned),
-                    _why(reasons[bet.name], hand.deal.currency),
+                    narration.why(reasons[bet.name], hand.deal.currency),
                 )
             )
         elif stake := spot.bets.get(bet.name):
@@ -118,7 +66,7 @@ def _seat(hand: Hand, spot: Spot, names: Names, reasons: dict[str, Reason]) -> d
     else:
         total = (staked, "Void", staked) if hand.status == "void" else (staked, "", "")
     remarks = [
-        result and _named(result.category, result.best_five),
+        result and narration.hand_name(result.category, result.best_five),
         spot.folded and "Folded",
         spot.blind and "Played blind",
     ]

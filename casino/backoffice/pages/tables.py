@@ -135,7 +135,7 @@ class OpenSeveral(ActionForm):
 
 
 class RevealSeed(ActionForm):
-    slug, label = "reveal", "Reveal seed"
+    slug, label, right = "reveal", "Reveal seed", "investigate"
     explanation = (
         "Retires the table's server seed and makes it public. A round that has a bet finishes first."
     )

@@ -12,6 +12,7 @@ FACT_TABLES = (
     "fairness_reveal",
     "games_event",
     "games_publishedruleset",
+    "operations_accessrecord",
     "wallet_entry",
     "wallet_holdchange",
     "wallet_protectionchange",

@@ -41,6 +41,8 @@ class Command(CasinoCommand):
         )
         for player, changed in outcomes.items():
             self.stdout.write(f"Player {player[:64]!r}: {_describe(lost.protections[player], changed)}.")
+        for player in sorted(lost.erased):
+            self.stdout.write(f"Player {player!r}: ERASE AGAIN, once their money is put right.")
         self._list_money(lost)
 
     def _list_money(self, lost: Lost) -> None:

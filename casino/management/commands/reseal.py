@@ -1,11 +1,11 @@
 from typing import Any
 
-from casino.accounts import brands
+from casino.accounts import brands, erased_answers, returning
 from casino.backoffice import totp
 from casino.core import idempotency
 from casino.integrations.webhooks import signing
 from casino.management.base import CasinoCommand
-from casino.operations import encryption, setup
+from casino.operations import access_log, encryption, setup
 from fairness import seeds
 
 
@@ -20,6 +20,9 @@ class Command(CasinoCommand):
             "authenticators": totp.reseal_all(),
             "wallet secrets": brands.reseal_all(),
             "webhook secrets": signing.reseal_all(),
+            "secrets of erasures": returning.reseal_all() + erased_answers.reseal_all(),
         }
         encryption.forget_older_keys()
-        self.stdout.write("Resealed " + ", ".join(f"{count} {what}" for what, count in counts.items()) + ".")
+        summary = "Resealed " + ", ".join(f"{count} {what}" for what, count in counts.items()) + "."
+        access_log.record_key_change(access_log.Action.RESEALED, summary)
+        self.stdout.write(summary)

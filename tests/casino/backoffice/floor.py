@@ -59,6 +59,9 @@ def busy_floor(casino, clock):
     draft = games.draft_ruleset(CONSOLE, changes)
     raise_alert(Alert.Kind.AUDIT, MARKUP, MARKUP)
     park_two_wallet_calls(casino)
+    raise_alert(Alert.Kind.HARM, f"player:{regular.id}:stakes", f"{MARKUP}\n{MARKUP} hand {settled['id']}")
+    leaver = casino.player(balance=0)
+    casino.operator.get(f"/operator/players/{leaver.id}")
     # No test of the floor delivers anything, so the address is never called.
     with override_settings(CASINO_OUTBOUND_HOSTS=["127.0.0.1"]):
         endpoint, _ = webhooks.create(CONSOLE, url=WEBHOOK["url"], types=["export.ready"], description=MARKUP)
@@ -73,7 +76,9 @@ def busy_floor(casino, clock):
         colleague=colleague.id,
         key=ApiKey.objects.get(name=MARKUP).id,
         draft=draft,
-        alert=Alert.objects.get(kind=Alert.Kind.AUDIT).id,
+        leaver=leaver.id,
+        alert=Alert.objects.get(kind="audit").id,
+        sign=Alert.objects.get(kind="harm").id,
         export=export.id,
         webhook=endpoint.id,
     )

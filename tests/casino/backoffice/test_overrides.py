@@ -1,9 +1,10 @@
 """An override covers only the objection that was shown, and Reopen play undoes only Close all play."""
 
 import pytest
+from django.utils.module_loading import import_string
 
 from casino.core.alerts import open_alerts
-from casino.operations.closing import close_unapproved_tables as review
+from casino.periodic import JOBS
 from games import rulesets, tables
 from games.analysis.figures import published_figures
 from games.models import TableSummary
@@ -23,6 +24,11 @@ def unsolved(casino):
 def solve(trips_edge):
     figures = published_figures("ultimate") | {"side_bets": {"trips": trips_edge}}
     rulesets.save_figures(rulesets.get("rich"), figures)
+
+
+def review():
+    """Through the schedule, since nothing else runs it."""
+    import_string({job.name: job.function for job in JOBS}["close_unapproved_tables"])()
 
 
 def open_tables():

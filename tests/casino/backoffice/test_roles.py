@@ -29,7 +29,8 @@ SUPPORT = {"operator", "support"}
 COMPLIANCE = {"operator", "compliance"}
 STAFF = SUPPORT | COMPLIANCE
 
-READERS = {"exports": COMPLIANCE, "staff": OPERATOR, "keys": OPERATOR}
+FILES = {"players/*/data/": COMPLIANCE, "players/*/json/": COMPLIANCE}
+READERS = {"access-log": COMPLIANCE, "exports": COMPLIANCE, "staff": OPERATOR, "keys": OPERATOR}
 OWN_ACCOUNT = {"login/", "logout/", "password_change/", "authenticator/"}
 # Who may send each form, and what they type. They are sent in this order.
 FORMS = {
@@ -42,16 +43,21 @@ FORMS = {
     "players/*/token/": (OPERATOR, {}),
     "players/*/reset/": (OPERATOR, {}),
     "players/*/unlock/": (SUPPORT, {}),
-    "players/*/reveal/": (OPERATOR, {}),
+    "players/*/reveal/": (COMPLIANCE, {}),
     "players/*/revoke/": (SUPPORT, {}),
     "players/*/suspend/": (SUPPORT, {}),
     "players/*/reinstate/": (OPERATOR, {}),
     "players/*/exclude/": (SUPPORT, {"days": "1", "understood": "on"}),
-    "hands/*/reveal/": (OPERATOR, {}),
+    "players/*/correct/": (OPERATOR, {"external_id": "corrected"}),
+    "players/*/close/": (SUPPORT, {}),
+    "players/*/reopen/": (OPERATOR, {}),
+    "players/*/erase/": (OPERATOR, {"understood": "on"}),
+    "hands/*/adjust/": (OPERATOR, {"amount": "5"}),
+    "hands/*/reveal/": (COMPLIANCE, {}),
     "hands/*/void/": (OPERATOR, {}),
     "tables/-/add/": (OPERATOR, {"name": "New", "short_name": "new"}),
     "tables/*/edit/": (OPERATOR, {"name": "Renamed"}),
-    "tables/*/reveal/": (OPERATOR, {}),
+    "tables/*/reveal/": (COMPLIANCE, {}),
     "tables/*/clear/": (OPERATOR, {}),
     "tables/*/close/": (OPERATOR, {}),
     "tables/*/open/": (OPERATOR, {}),
@@ -64,6 +70,7 @@ FORMS = {
     "drafts/*/draft/": (OPERATOR, {"paytables_trips_flush": "4:1"}),
     "drafts/*/publish/": (OPERATOR, {"short_name": "leaner"}),
     "alerts/*/acknowledge/": (OPERATOR, {}),
+    "alerts/*/review/": (COMPLIANCE, {}),
     "exports/-/add/": (COMPLIANCE, {}),
     "staff/-/add/": (OPERATOR, {"username": "recruit", "role": "support"}),
     "staff/*/role/": (OPERATOR, {"role": "compliance"}),
@@ -119,7 +126,7 @@ def addresses(patterns=None, prefix=""):
 
 
 def stored():
-    return everything_stored(leaving_out=["django_session"])
+    return everything_stored(leaving_out=["django_session", "operations_accessrecord"])
 
 
 class Watch:
@@ -131,7 +138,9 @@ class Watch:
     def check(self, address, content):
         if content.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(content))
-            content = b"".join(map(archive.read, archive.namelist()))
+            for name in archive.namelist():
+                self.check(f"{address} {name}", archive.read(name))
+            return
         text = content.decode()
         assert [secret for secret in self.secrets if secret in text] == [], address
         self.cards_seen |= cards_in(text)
@@ -179,7 +188,8 @@ def test_a_role_reads_only_its_pages_and_no_page_leaks_or_changes_anything(floor
     watch = Watch(floor)
     for pattern in set(addresses()) - FORMS.keys() - OWN_ACCOUNT:
         section = pattern.partition("/")[0]
-        may_read = role in READERS.get(section, STAFF)
+        may_list = role in READERS.get(section, STAFF)
+        may_read = may_list and role in FILES.get(pattern, STAFF)
         for key in keys_of(section, floor) if "*" in pattern else [""]:
             address = f"/admin/{pattern.replace('*', key)}"
             response = visitor.get(address, follow=True)
@@ -187,7 +197,7 @@ def test_a_role_reads_only_its_pages_and_no_page_leaks_or_changes_anything(floor
             watch.check(address, response.getvalue())
         deleting = token | {"action": "delete_selected", "_selected_action": key, "post": "yes"}
         # Reconciling takes a file, and changes nothing.
-        refusal = 200 if "/reconcile/" in pattern else 405 if may_read else 403
+        refusal = 200 if "/reconcile/" in pattern else 405 if may_list else 403
         assert visitor.post(address, deleting).status_code == refusal, address
         if pattern.endswith("*/") and role == "operator":
             for view in ("change", "delete"):
@@ -205,6 +215,10 @@ def test_a_role_sends_only_its_forms_and_each_is_recorded_and_only_adds_to_histo
     for pattern, (roles, typed) in FORMS.items():
         key = watch.damage_a_table() if "/clear/" in pattern else keys_of(pattern.partition("/")[0], floor)[0]
         path = pattern.replace("*", key)
+        if pattern in ("players/*/close/", "players/*/reopen/", "players/*/erase/"):
+            path = pattern.replace("*", floor.leaver)
+        elif pattern.startswith("alerts/"):
+            path = pattern.replace("*", str(floor.sign if "review" in pattern else floor.alert))
         typed = typed | {"reason": "a test"}
         if role not in roles:
             assert visitor.get(f"/admin/{path}").status_code == 403, path
@@ -276,9 +290,8 @@ def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino
     watch = Watch(floor)
     # Reads come first, while the hands are open, and blocks last, since they would refuse the deposit.
     routes.sort(key=lambda route: route.method == "DELETE")
-    for route in sorted(
-        routes, key=lambda r: (r.method != "GET", r.method in ("PATCH", "DELETE") or "exclusion" in r.path)
-    ):
+    routes.sort(key=lambda r: (r.method != "GET", r.method in ("PATCH", "DELETE") or "exclusion" in r.path))
+    for route in sorted(routes, key=lambda route: route.path.endswith("/erasure")):
         name, is_read = route.path.removeprefix("/operator"), route.method == "GET"
         slug = watch.damage_a_table() if name.endswith("/clear") else "slow"
         slug = "default" if name.startswith("/brands") else slug
@@ -286,6 +299,8 @@ def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino
             names["call_id"] = keys_of("wallet_calls", floor)[0]
         for hand in floor.hands if is_read and "{hand_id}" in name else floor.hands[:1]:
             path = route.path.format(hand_id=hand, slug=slug, **names)
+            if name.endswith(("/closure", "/erasure")):
+                path = route.path.format(player_id=floor.leaver)
             body = (
                 None
                 if is_read
@@ -293,7 +308,9 @@ def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino
             )
             count = StaffAction.objects.count()
             response = caller.send(route.method, path, body, key=None if is_read else str(uuid.uuid4()))
-            if role == "operator" or (role == "compliance" and (is_read or name == "/exports")):
+            if role == "operator" or (
+                role == "compliance" and (is_read or name.endswith(("/exports", "/rotate", "/reveal")))
+            ):
                 assert response.is_success, f"{route.method} {path}: {response.text}"
                 assert is_read or StaffAction.objects.count() > count, path
                 watch.only_added_to_history()

@@ -34,6 +34,21 @@ def test_adjust_takes_the_short_id_that_lists_show(casino, operator):
     assert Transfer.objects.get(kind="adjustment").hand == hand
 
 
+def test_a_hands_page_offers_adjust_and_the_hands_journal_has_the_adjustment(casino, operator):
+    player = casino.player()
+    hand = player.play()["id"]
+    assert f"/admin/hands/{hand}/adjust/" in operator.open(f"hands/{hand}/").text
+    operator.submit(f"hands/{hand}/adjust/", amount="5", reason="dispute")
+    answered = casino.operator.all(f"/operator/journal?hand={hand}&limit=3")
+    assert [record["kind"] for record in answered if record["type"] == "adjustment"] == [
+        "transfer",
+        "staff_action",
+    ]
+    assert [record["position"] for record in answered] == sorted(
+        row.pk for row in rows_of(operator, f"journal/?hand={hand}")
+    )
+
+
 def test_a_search_stays_within_the_player_whose_list_it_is(casino, operator):
     ann, bob = casino.player(), casino.player()
     ann.play()
@@ -67,6 +82,9 @@ def test_the_journal_of_a_player_or_table_holds_every_record_of_their_hands(
     assert {"hand_dealt", "decision_made", "hand_settled", "settlement"} <= {row.type for row in own}
     assert rows_of(operator, f"journal/?player={player.id}") == own
     assert rows_of(operator, f"journal/?q={player.username}") == own
+    answered = casino.operator.all(f"/operator/journal?player={player.username}&limit=4")
+    assert [record["position"] for record in answered] == [row.position for row in reversed(own)]
+    assert casino.operator.all("/operator/journal?player=nobody") == []
     solo = {*hands[1:], elsewhere["id"]}
     at_table = [row for row in records if row.table == "ultimate-solo" or row.hand in solo]
     assert rows_of(operator, "journal/?table=ultimate-solo") == at_table

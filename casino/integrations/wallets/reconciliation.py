@@ -153,13 +153,15 @@ def _booked(header: list[str], cells: list[str], delimiter: str) -> Booked:
 
 def _decimal(text: str, delimiter: str) -> Decimal:
     """Read an amount without its sign, since some books write a bet as negative."""
-    digits = text.lstrip("+-−")
+    digits = "".join(text.lstrip("+-−").split())
     if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+\.[0-9]+", digits):
         digits = digits.replace(",", "")
+    elif re.fullmatch(r"[0-9]{1,3}(\.[0-9]{3})+,[0-9]+", digits):
+        digits = digits.replace(".", "").replace(",", ".")
     elif delimiter == ";":
         # Spreadsheets separate by semicolons where the comma is the decimal mark.
         digits = digits.replace(",", ".")
-    if not re.fullmatch(r"[0-9]{1,20}(\.[0-9]{1,20})?", digits):
+    if not re.fullmatch(r"[0-9]{1,20}(\.[0-9]{1,20})?(e[-+]?[0-9]{1,2})?", digits):
         raise ValueError(f"{text[:40]!r} is ambiguous or not an amount. Write it like 1250.50")
     return Decimal(digits)
 

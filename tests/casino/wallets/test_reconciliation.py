@@ -84,6 +84,10 @@ def test_differences_and_undelivered_calls_are_listed(casino, wallet, player, tm
     [
         'sep=;\r\nID Provider;Type;Amount;Note\r\nAB12;Bet;1250,5;"a;b"\r\n;;;\r\nab13;rollback;;\r\n',
         '\namount, type, id_provider\n"-1,250.50", bet, ab12\n, rollback, ab13',
+        *(
+            CLEAN.replace(",", ";").replace("1250.50", each)
+            for each in ("1.250,50", "1\xa0250,5", "1,2505E+03")
+        ),
         "id_provider\ttype\tamount\nab12 \tbet\t1250.500000\nab13\trollback\n",
     ],
 )

@@ -51,6 +51,8 @@ def test_the_database_export_and_proofs_open_whole(folder, database, tmp_path):
             play_on(casino, known)
         succeed(server, "audit")
         succeed(server, "export", "--out", "later")
+        released = zipfile.ZipFile(export).read("events.jsonl")
+        assert (tmp_path / "later" / "events.jsonl").read_bytes().startswith(released)
         earlier = zipfile.ZipFile(export).extract("manifest.json", tmp_path / "earlier")
         succeed(server, "verify", export, "--public-key", known["public_key"])
         succeed(server, "verify", "later", "--public-key", known["public_key"], "--earlier", earlier)

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 
 from casino.accounts.models import User
+from casino.compliance.export import job
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
 from casino.integrations.webhooks.models import EVENT_TYPES
@@ -136,6 +137,29 @@ def test_limits_suspensions_and_exclusions(casino, player, listen):
     assert (suspended["suspended"], suspended["by"], reinstated["suspended"]) == (True, "operator", False)
     until = player.send("POST", "/hands", deal).json()["resets_at"]
     assert (excluded["by"], excluded["excluded_until"][:19]) == ("player", until[:19])
+
+
+def test_an_export_and_an_alert_are_announced_once_and_replayed(casino, listen):
+    receiver, start = listen("export.ready", "alert.raised"), sequencer.head()
+    export = casino.operator.post("/operator/exports", {})
+    job.run_pending()
+    for _ in range(2):
+        raise_alert(Alert.Kind.AUDIT, "a row", "It differs.")
+    deliver()
+
+    (ready,), (alert,) = receiver.data("export.ready"), receiver.data("alert.raised")
+    assert ready["export"] == export["id"]
+    assert ready["size"] == len(
+        casino.operator.send("GET", ready["download"].removeprefix("/api/v1")).content
+    )
+    assert without(alert, "position", "alert") == {
+        "kind": "audit",
+        "subject": "a row",
+        "detail": "It differs.",
+    }
+    casino.operator.post(f"{receiver.path}/replay", {"after": start})
+    deliver()
+    assert (len(receiver.accepted()), len({each.id for each in receiver.deliveries})) == (4, 2)
 
 
 def test_nothing_that_was_rolled_back_is_announced(casino, player, listen, monkeypatch):

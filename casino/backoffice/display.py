@@ -158,6 +158,8 @@ class Names:
                 return table_link(key)
             case "ruleset":
                 return ruleset_link(key)
+            case "brand":
+                return link(f"{key} (brand)", url("brands_detail", key))
             case "staff":
                 return self.text(key)
         return mention

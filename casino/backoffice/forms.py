@@ -117,7 +117,8 @@ class ActionForm(forms.Form):
     reason: forms.CharField | None = reason_field()
 
     def __init__(self, request: HttpRequest, instance: Any = None) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, label_suffix="")
+        data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        super().__init__(data, files, label_suffix="")
         self.request, self.instance, self.actor = request, instance, actor_of(request)
         self.currency: str = getattr(instance, "currency", settings.CASINO_CURRENCY)
         self.set_up_fields()

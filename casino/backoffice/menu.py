@@ -2,12 +2,13 @@
 
 from django.db.models import Model
 
-from casino.accounts.models import ApiKey, PlayerActivity, StaffAction, User
+from casino.accounts.models import ApiKey, Brand, PlayerActivity, StaffAction, User
 from casino.backoffice.model_admin import ReadOnlyAdmin
 from casino.backoffice.models import StaffMember
 from casino.backoffice.pages import (
     access_log,
     alerts,
+    brands,
     compliance,
     hands,
     journal,
@@ -33,6 +34,7 @@ from wallet.models import Entry, HoldChange, ProtectionChange, Transfer, WalletC
 MENU: dict[str, dict[type[Model], type[ReadOnlyAdmin]]] = {
     "Players": {
         User: players.PlayerAdmin,
+        Brand: brands.BrandAdmin,
         PlayerActivity: records.ActivityAdmin,
         ProtectionChange: records.ProtectionChangeAdmin,
     },

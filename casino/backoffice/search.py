@@ -7,6 +7,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from casino.accounts.brands import brand_named
+from casino.accounts.models import User
 from casino.accounts.users import match_player
 from casino.backoffice.display import SHORT_ID_LENGTH, url
 from casino.core.errors import Invalid
@@ -48,11 +50,15 @@ FINDERS: dict[str, tuple[str, Callable[[str], str | None]]] = {
     "seed": ("a server seed's hash", partial(id_starting, Commitment.objects.all())),
     "transfer": ("a transfer's id", partial(id_starting, Transfer.objects.all())),
     "reference": ("a payment's reference", _reference),
+    "brand": ("a brand's short name", lambda term: term if brand_named(term) else None),
 }
 
 
 def address_of(term: str) -> str:
     """Return the page of what the term names, or else the list of players with such a name."""
+    if User.objects.filter(external_id=term).count() > 1:
+        # Each brand may have a player with this external id.
+        return url("players", q=term)
     for name, (_, find) in FINDERS.items():
         if found := find(term):
             return url("transfers", reference=found) if name == "reference" else url(f"{name}s_detail", found)

@@ -17,27 +17,31 @@ http {{
     upstream casino {{ {servers} keepalive 32; keepalive_timeout 25s; }}
     server {{
         listen 127.0.0.1:{port};
-        location / {{
-            proxy_pass http://casino;
-            proxy_http_version 1.1;
-            proxy_set_header Connection "";
-            proxy_set_header Host $http_host;
-            proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
-            proxy_set_header X-Forwarded-Proto $scheme;
-        }}
+        {locations}
     }}
 }}
+"""
+_EVERYTHING = """
+location / {
+    proxy_pass http://casino;
+    proxy_http_version 1.1;
+    proxy_set_header Connection "";
+    proxy_set_header Host $http_host;
+    proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+    proxy_set_header X-Forwarded-Proto $scheme;
+}
 """
 
 
 class Nginx(Child):
-    def __init__(self, folder, webs):
+    def __init__(self, folder, webs, *, port=None, locations=_EVERYTHING):
         program = require("nginx", "nginx-light", also_in=[Path("/usr/sbin")])
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         configuration = _CONFIGURATION.format(
             port=self.port,
+            locations=locations,
             servers=" ".join(f"server 127.0.0.1:{web.port} fail_timeout=1s;" for web in webs),
             temporary_folders=" ".join(f"{kind}_temp_path nginx-{kind};" for kind in kinds),
         )

@@ -20,6 +20,7 @@ from tests.casino.backoffice.floor import MARKUP, WEBHOOK, busy_floor, cards_in,
 from tests.casino.backoffice.staff import Visitor, logged_in, model_admins
 from tests.casino.backoffice.test_house_rules import BAD_BEAT_FORM
 from tests.support.api import BORN, Caller
+from tests.support.brands import add_brand
 from tests.support.in_process import new_key
 from tests.support.stored import everything_stored
 from wallet.models import WalletCall
@@ -52,6 +53,10 @@ FORMS = {
     "players/*/close/": (SUPPORT, {}),
     "players/*/reopen/": (OPERATOR, {}),
     "players/*/erase/": (OPERATOR, {"understood": "on"}),
+    "brands/-/add/": (OPERATOR, {"name": "Acme", "short_name": "acme"}),
+    "brands/*/edit/": (OPERATOR, {"name": "Renamed"}),
+    "brands/*/theme/": (OPERATOR, {"theme_felt": "#123456"}),
+    "brands/*/wallet/": (OPERATOR, {}),
     "hands/*/adjust/": (OPERATOR, {"amount": "5"}),
     "hands/*/reveal/": (COMPLIANCE, {}),
     "hands/*/void/": (OPERATOR, {}),
@@ -113,6 +118,7 @@ FACTS = (
 @pytest.fixture
 def floor(casino, clock, settings):
     settings.CASINO_OUTBOUND_HOSTS = ["127.0.0.1"]
+    add_brand(casino, "empty", name=MARKUP)
     return busy_floor(casino, clock)
 
 
@@ -168,6 +174,7 @@ def keys_of(section, floor):
         "hands": floor.hands,
         "tables": ["slow", "card-room", "ultimate-solo"],
         "rulesets": ["ultimate"],
+        "brands": ["empty", "default"],
         "staff": [floor.colleague],
         "keys": [floor.key],
         "wallet_calls": [str(call.id) for call in WalletCall.objects.in_state("parked")],

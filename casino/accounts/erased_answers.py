@@ -5,11 +5,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from pydantic_core import to_json
 
 from casino.accounts.models import ERASED_NAME, PendingErasure, User
 from casino.core.models import RememberedAnswer
 from fairness import vault
+from fairness.errors import WrongKey
 from games import timekeeping
 
 # By then no request in flight, and no process's cache of names, can put the name into another answer.
@@ -39,7 +41,11 @@ def sweep() -> None:
     answers, last = RememberedAnswer.objects.order_by("id").values_list("id", "sealed_answer"), ""
     while erased and (page := list(answers.filter(id__gt=last)[:_PAGE])):
         for last, sealed in page:
-            answer = vault.unseal(sealed) if vault.key_of(sealed) else b""
+            try:
+                answer = vault.unseal(sealed)
+            except WrongKey:
+                # It is damaged, and nobody can read it.
+                continue
             if (cleaned := _cleaned(answer, erased)) != answer:
                 RememberedAnswer.objects.filter(id=last).update(sealed_answer=vault.seal(cleaned))
     PendingErasure.objects.filter(player__in=erased).delete()
@@ -55,7 +61,7 @@ def reseal_all() -> int:
     return len(pending)
 
 
-def _opened(pending: Any) -> _Erased:
+def _opened(pending: QuerySet[PendingErasure]) -> _Erased:
     return {row.player: json.loads(vault.unseal(row.sealed_names)) for row in pending}
 
 

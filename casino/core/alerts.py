@@ -36,7 +36,11 @@ def raise_alert(kind: Alert.Kind, subject: str, detail: str) -> None:
     except IntegrityError:
         # Another worker raised it at the same moment.
         return
-    logger.error("Alert (%s): %s: %s", kind, subject, detail)
+    if kind == Alert.Kind.HARM:
+        # It is no fault of the casino's, and its evidence is personal.
+        logger.info("Alert (%s): %s", kind, subject)
+    else:
+        logger.error("Alert (%s): %s: %s", kind, subject, detail)
 
 
 def alert_on_damage(*, subject: str, cause: str, **_: object) -> None:

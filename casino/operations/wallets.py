@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from casino.accounts import redaction
 from casino.accounts.actors import Actor, check_reason
 from casino.accounts.models import Brand
 from casino.core.errors import Invalid, NotFound
@@ -48,6 +49,7 @@ def unpark(actor: Actor, call_id: str | int, *, send_again: bool, reason: str) -
     call.refresh_from_db()
     action = "wallet_call_resent" if send_again else "wallet_call_settled"
     before, after = {"state": WalletCall.State.PARKED}, {"state": call.state}
+    reason = redaction.redact(reason, call.account)
     actor.record(action, f"wallet_call:{call.id}", reason=reason, before=before, after=after)
     return call
 

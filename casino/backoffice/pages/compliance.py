@@ -1,4 +1,4 @@
-"""Exports of the journal, and alerts."""
+"""Exports of the journal."""
 
 from typing import Any
 
@@ -10,13 +10,13 @@ from django.template.defaultfilters import filesizeformat
 
 from casino.backoffice import display
 from casino.backoffice.columns import column, name_column, time_column
-from casino.backoffice.display import NOTHING, Panel, excerpt, local_time, url
+from casino.backoffice.display import NOTHING, Panel, local_time, url
 from casino.backoffice.filters import Filter
 from casino.backoffice.forms import ActionForm, Outcome, actor_of, reason_field
-from casino.backoffice.model_admin import HistoryAdmin, ReadOnlyAdmin
+from casino.backoffice.model_admin import ReadOnlyAdmin
 from casino.backoffice.pages.periods import PeriodForm
 from casino.compliance.models import Export
-from casino.operations import alerts, exports
+from casino.operations import exports
 
 _REFRESH_SECONDS = 2
 
@@ -101,51 +101,3 @@ class ExportAdmin(ReadOnlyAdmin):
             page["panels"].append(Panel("Verifying it", checking))
             page["buttons"] = [("Download", url("exports_download", row.id), False)]
         return page
-
-
-class Acknowledge(ActionForm):
-    slug, label = "acknowledge", "Acknowledge"
-    explanation = "Closes the alert. If its cause is still there a day later, it is raised again."
-
-    reason = reason_field(label="What you found")
-
-    @classmethod
-    def why_unavailable(cls, instance: Any) -> str | None:
-        return "This alert is already acknowledged." if instance.acknowledged_at else None
-
-    def save(self) -> Outcome:
-        alerts.acknowledge(self.actor, self.instance.id, **self.cleaned_data)
-        return Outcome("The alert is acknowledged.", url("alerts"))
-
-
-class AlertStatusFilter(Filter):
-    title = parameter_name = "status"
-    values = ("new", "acknowledged")
-
-    @classmethod
-    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
-        return queryset.filter(acknowledged_at__isnull=value == "new")
-
-
-class AlertAdmin(HistoryAdmin):
-    slug, title, noun = "alerts", "Alerts", "Alert"
-    note = "Raised by the periodic audit, when a bet's return is beyond luck, and when a table is closed for its odds."
-    list_display = (
-        time_column("raised_at", "Raised"),
-        column("acknowledged_at", lambda done: display.badge("acknowledged" if done else "new"), "Status"),
-        "kind",
-        column("subject", excerpt),
-        column("detail", excerpt),
-    )
-    detail_display = (
-        "subject",
-        "detail",
-        time_column("last_seen_at", "Last seen"),
-        "times_seen",
-        time_column("acknowledged_at", "Acknowledged"),
-        name_column("acknowledged_by"),
-        column("note", str, "What was found"),
-    )
-    list_filter = (AlertStatusFilter,)
-    name_fields = ("acknowledged_by",)
-    object_forms = (Acknowledge,)

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from casino.accounts import erased_answers, returning
-from casino.accounts.models import KeptRestriction, PendingErasure
+from casino.accounts.models import KeptRestriction, PendingErasure, StaffAction
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert, RememberedAnswer
 from fairness import vault
@@ -160,14 +160,18 @@ def test_staff_are_told_which_facts_keep_a_detail_before_and_after(casino):
     player.finish(player.deal(client_seed="philippa's luck"))
     raise_alert(Alert.Kind.HARM, f"player:{player.id}:session", "A very long session.")
     operator.submit(f"alerts/{Alert.objects.get().id}/review/", reason="Spoke to Philippa")
-    path, warning = f"players/{player.id}/erase/", "cannot be changed: payments (1), hands (1)."
+    # As release 1 stored a reason.
+    StaffAction.objects.create(
+        action="limits_changed", subject=f"player:{player.id}", reason="Born 1971-03-09"
+    )
+    path, warning = f"players/{player.id}/erase/", "reasons of staff (1), payments (1), hands (1)."
     assert warning in operator.read(path)
     assert "must be paid out" in operator.submit(path, understood="on", **WHY)
     casino.pay(player, "withdrawals", player.wallet["balance"])
     page = operator.submit(path, understood="on", reason="Philippa wrote")
-    assert warning in page and details_in(page) == []
+    assert warning in page and details_in(page) == ["1971-03-09"]
     holding = {table for table, rows in everything_stored().items() if details_in(str(rows))}
-    assert holding == {"wallet_transfer", "games_event"}
+    assert holding == {"compliance_staffaction", "wallet_transfer", "games_event"}
 
 
 def test_an_adjustment_and_an_erasure_at_once_never_strand_money(casino):

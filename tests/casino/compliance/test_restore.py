@@ -93,6 +93,17 @@ def test_saved_records_are_read_in_any_ordinary_form(casino, tmp_path, save):
     assert "limits tightened, excluded until" in reapply(saved)
 
 
+def test_an_erasure_that_the_backup_undid_is_listed(casino, tmp_path):
+    before, after = (casino.player(balance=0) for _ in range(2))
+    casino.operator.post(f"/operator/players/{before.id}/erasure", {"reason": "Asked"})
+    backup = Backup()
+    casino.operator.post(f"/operator/players/{after.id}/erasure", {"reason": "Asked"})
+    later = export(tmp_path / "later")
+    backup.restore()
+    (line,) = [line for line in reapply(later).splitlines() if "ERASE AGAIN" in line]
+    assert after.id in line
+
+
 def test_bad_records_are_refused_and_change_nothing(casino, tmp_path):
     player = casino.player()
     backup = Backup()

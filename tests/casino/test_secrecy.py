@@ -101,7 +101,7 @@ class Witness:
             **{player.username: self.answers[player.token] for player in players},
             "spectator": self.answers[""],
             "operator": self.answers[operator.token],
-            "rows": repr(everything_stored()),
+            "rows": repr(everything_stored(with_access_log=True)),
             "logs": self.caplog.text,
             "admin": "\n".join(pages.values()),
         }

@@ -23,7 +23,7 @@ def test_no_fact_can_be_changed_or_deleted(casino):
     WalletCallChange.objects.create(call=1, transactions=[], finished=False, at=timekeeping.now())
     casino.operator.get("/operator/players")
     sequencer.drain()
-    before = everything_stored()
+    before = everything_stored(with_access_log=True)
     for table in triggers.FACT_TABLES:
         assert before[table], f"{table} is empty, so its triggers are not tried"
         erase = f"INSERT OR REPLACE INTO {table} SELECT * FROM {table}"
@@ -32,7 +32,7 @@ def test_no_fact_can_be_changed_or_deleted(casino):
         for statement in (f"UPDATE {table} SET at = at", f"DELETE FROM {table}", erase):
             with pytest.raises(IntegrityError, match="append-only"):
                 run(statement)
-    assert everything_stored() == before
+    assert everything_stored(with_access_log=True) == before
 
 
 def test_a_migration_puts_back_a_trigger_that_was_dropped(casino):

@@ -5,7 +5,9 @@ from django.db import connection
 from tests.support.database import stored_models
 
 
-def everything_stored(*, leaving_out=()):
+def everything_stored(*, leaving_out=(), with_access_log=False):
+    """Staff who only look add to the access log, so a comparison leaves it out. A search should not."""
+    leaving_out = [*leaving_out, *([] if with_access_log else ["operations_accessrecord"])]
     with connection.cursor() as cursor:
         rows = {}
         for table in sorted({model._meta.db_table for model in stored_models()} - set(leaving_out)):

@@ -54,7 +54,7 @@ def test_erasure_waits_for_hands_and_money_and_then_the_account_is_inert(casino)
 
     erased = erase(casino, player)
     assert erased["erased_at"] and erased["restricted_until"] is None and not KeptRestriction.objects.exists()
-    assert details_in(str(everything_stored())) == []
+    assert details_in(str(everything_stored(with_access_log=True))) == []
     assert erase(casino, player) == erased
     assert player.refused("GET", "/me") == (401, "unauthenticated")
     for method, route, body in [
@@ -170,7 +170,8 @@ def test_staff_are_told_which_facts_keep_a_detail_before_and_after(casino):
     casino.pay(player, "withdrawals", player.wallet["balance"])
     page = operator.submit(path, understood="on", reason="Philippa wrote")
     assert warning in page and details_in(page) == ["1971-03-09"]
-    holding = {table for table, rows in everything_stored().items() if details_in(str(rows))}
+    stored = everything_stored(with_access_log=True)
+    holding = {table for table, rows in stored.items() if details_in(str(rows))}
     assert holding == {"compliance_staffaction", "wallet_transfer", "games_event"}
 
 

@@ -24,8 +24,8 @@ def test_erasure_waits_for_the_last_call_and_leaves_no_id_of_the_operators(casin
     delivery.deliver_due()
     data = operator.get(f"{address}/personal-data")
     theirs = data["player"]["external_id"], data["wallet_calls"][0]["session"]
-    assert all(each in str(everything_stored()) for each in theirs)
+    assert all(each in str(everything_stored(with_access_log=True)) for each in theirs)
     operator.post(f"{address}/erasure", WHY)
-    assert not any(each in str(everything_stored()) for each in theirs)
+    assert not any(each in str(everything_stored(with_access_log=True)) for each in theirs)
     launch = {"brand": "remote", "external_id": theirs[0], "currency": "FUN"}
     assert operator.post("/operator/launches", launch)["player"]["excluded_until"] == until

@@ -17,8 +17,8 @@ from games.engine.hand_state import Hand
 _QUARTERS_IN_MEMORY = 20_000
 
 
-def rebuild(actor: Actor) -> int:
-    """Write the derived rows again in one transaction, and return how many streams were replayed."""
+def rebuild(actor: Actor, *, skip_damaged: bool = False) -> views.Rebuilt:
+    """Write the derived rows again in one transaction. Damage that staff have not voided stops it, unless skipped."""
     actor.require("manage")
     head, tally = sequencer.drain(), Tally()
 
@@ -28,7 +28,7 @@ def rebuild(actor: Actor) -> int:
         journalled, queued = daily.uncounted()
         return {hand for (hand,) in journalled.union(queued)}
 
-    def count(hand: Hand, _ending: int) -> None:
+    def count(hand: Hand) -> None:
         try:
             if hand.id not in left_for_later():
                 tally.count(hand)
@@ -43,10 +43,10 @@ def rebuild(actor: Actor) -> int:
             TotalsProgress.objects.update_or_create(id=1, defaults={"position": head, "quarters_after": 0})
             for model in daily.FIGURES:
                 model.objects.all().delete()
-            streams = views.rebuild(count)
+            rebuilt = views.rebuild(count, skip_damaged=skip_damaged)
             daily.add(tally)
             recent.start_again()
-            actor.record("views_rebuilt", "casino:views", after={"streams": streams})
+            actor.record("views_rebuilt", "casino:views", after={"streams": rebuilt.streams})
     except IntegrityError:
         raise views.DamagedEvent("Two streams claim the same hand, nonce or seated player") from None
-    return streams
+    return rebuilt

@@ -6,10 +6,12 @@ from django.core.management import call_command
 from casino.accounts.models import StaffAction
 from casino.core.alerts import open_alerts
 from casino.journal import sequencer
+from casino.operations import encryption
+from fairness import vault
 from fairness.models import SeedPair
-from games import damage, housekeeping
+from games import damage, housekeeping, rebuild
 from games.models import Event
-from tests.support.api import GRANT
+from tests.support.api import GRANT, own_seat
 from tests.support.database import triggers_lifted
 from tests.support.rounds import deal_round, finish_round, seated
 
@@ -17,6 +19,7 @@ SLUG, ANTE, WHY = "main-floor", {"ante": 1000}, {"reason": "Damaged"}
 REMEDIES = {
     "clear": lambda casino, hand: casino.operator.post(f"/operator/tables/{SLUG}/clear", WHY),
     "close": lambda casino, hand: casino.operator.patch(f"/operator/tables/{SLUG}", {"status": "closed"}),
+    "replace_seeds": lambda casino, hand: call_command("replace_seeds", **WHY),
     "void": lambda casino, hand: casino.operator.post(f"/operator/hands/{hand['id']}/void", WHY),
 }
 
@@ -40,6 +43,15 @@ def verifies(casino, folder):
     call_command("export", "--out", str(folder / "export"))
     call_command("verify", str(folder / "export"))
     return True
+
+
+def assert_rebuilds_the_same():
+    def derived():
+        return [sorted(map(repr, model.objects.values_list())) for model in rebuild.DERIVED]
+
+    before = derived()
+    call_command("rebuild")
+    assert derived() == before
 
 
 @pytest.mark.parametrize("remedy", REMEDIES)
@@ -74,14 +86,22 @@ def test_a_damaged_table_is_out_of_order_until_staff_clear_it(casino, clock, tmp
     deal_round(clock, SLUG, {players[0]: ANTE})
     assert finish_round(clock, SLUG, players[:1], players[0])["status"] == "settled"
     assert verifies(casino, tmp_path)
+    assert_rebuilds_the_same()
 
 
-def test_undealt_bets_and_a_bank_go_back(casino, tmp_path):
+@pytest.mark.parametrize("remedy", ["clear", "replace_seeds"])
+def test_undealt_bets_and_a_bank_go_back(casino, remedy):
     banker, player = seated(casino, "card-room", 2)
     banker.put("/tables/card-room/bank", {"amount": 1_500_000})
     player.bet("card-room")
+    # As each process does when it starts.
+    encryption.check_keys()
     SeedPair.objects.filter(owner="table:card-room").update(sealed_seed="damaged", sealed_next_seed="damaged")
-    table = casino.operator.post("/operator/tables/card-room/clear", WHY)
+    if remedy == "clear":
+        table = casino.operator.post("/operator/tables/card-room/clear", WHY)
+    else:
+        call_command("replace_seeds", **WHY)
+        table = casino.operator.get("/operator/tables/card-room")
 
     assert (table["out_of_order"], table["status"], table["seats"]) == (False, "closed", [])
     assert (banker.wallet["held"], player.wallet["held"]) == (0, 0)
@@ -96,6 +116,30 @@ def test_a_damaged_solo_hand_is_voided_and_its_player_plays_on(casino, part):
     assert REMEDIES["void"](casino, hand)["status"] == "void"
     assert (player.wallet["balance"], player.wallet["held"]) == (GRANT, 0)
     assert player.play()["status"] == "settled"
+    assert_rebuilds_the_same()
+
+
+@pytest.mark.parametrize(
+    "sealed", [lambda: "damaged", lambda: vault.seal(b"another")], ids=["unreadable", "wrong"]
+)
+def test_an_open_hand_with_a_damaged_seed_is_listed_and_raises_an_alert(casino, sealed):
+    player = casino.player()
+    hand = player.deal()
+    SeedPair.objects.filter(owner=player.id).update(sealed_seed=sealed())
+    (listed,) = player.all("/hands")
+    assert (own_seat(listed)["cards"], own_seat(listed)["actions"]) == ([None, None], [])
+    assert [alert.subject for alert in open_alerts()] == [f"hand:{hand['id']}"]
+    move = {"street": "preflop", "action": "check"}
+    assert player.refused("POST", f"/hands/{hand['id']}/actions", move) == (409, "out_of_order")
+
+
+def test_a_wrong_key_is_not_taken_for_a_void_hands_lost_seed(casino, settings):
+    player = casino.player()
+    hand = player.deal()
+    REMEDIES["void"](casino, hand)
+    assert own_seat(player.get(f"/hands/{hand['id']}"))["cards"] == own_seat(hand)["cards"]
+    settings.CASINO_ENCRYPTION_KEYS = ["another key, of thirty-two characters or more"]
+    assert player.refused("GET", f"/hands/{hand['id']}") == (503, "unavailable")
 
 
 def test_a_table_in_order_is_not_cleared(casino):

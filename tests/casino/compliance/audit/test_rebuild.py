@@ -18,8 +18,9 @@ DERIVED = (*rebuild.DERIVED, DailyTotal, DailyReturn)
 ITS_RECORD = ("compliance_staffaction", "compliance_queuedfact")
 
 
-def run_rebuild():
-    call_command("rebuild", stdout=io.StringIO())
+def run_rebuild(*options):
+    call_command("rebuild", *options, stdout=(output := io.StringIO()))
+    return output.getvalue()
 
 
 def test_dropped_views_come_back_as_they_were_and_play_goes_on(journalled, clock, monkeypatch):
@@ -64,3 +65,19 @@ def test_a_damaged_event_stops_it_by_name_and_nothing_changes(journalled):
             with pytest.raises(CommandError, match=message):
                 run_rebuild()
             assert everything_stored() == before
+
+
+@pytest.mark.parametrize("damaged", ["hand_settled", "checkpoint", "round_ended"])
+def test_all_else_is_rebuilt_past_a_damaged_event(journalled, damaged):
+    before = everything_stored(leaving_out=(*ITS_RECORD, "games_event"))
+    with altered(Event.objects.filter(stream="table:card-room", type=damaged), data="{"):
+        HandSummary.objects.filter(id=journalled.settled["id"]).update(returned=1)
+        with pytest.raises(CommandError, match="--skip-damaged"):
+            run_rebuild()
+        said = run_rebuild("--skip-damaged")
+    after = everything_stored(leaving_out=(*ITS_RECORD, "games_event"))
+
+    is_lost = damaged == "hand_settled"
+    assert "Stream table:card-room cannot" in said and (journalled.live["id"] in said) == is_lost
+    assert all(after[model._meta.db_table] == before[model._meta.db_table] for model in rebuild.DERIVED)
+    assert sum(total.hands for total in DailyTotal.objects.all()) == 2 - is_lost

@@ -8,6 +8,8 @@ from casino.compliance.export.manifest import Manifest
 from casino.compliance.verify.export import Report
 from casino.compliance.verify.series import SeriesReport
 
+_LIMITS_AND_CLOCKS = "Every bet was within its table's and its player's limits, and no timeout came early."
+
 
 def describe_export(report: Report, earlier: Manifest | None, *, knows_key: bool) -> Iterator[str]:
     manifest, filters = report.manifest, report.manifest.filters
@@ -22,7 +24,8 @@ def describe_export(report: Report, earlier: Manifest | None, *, knows_key: bool
         extent = f"{records}, in one chain without a gap, to the head {manifest.chain.head}."
     yield f"No fault found in export {manifest.id}."
     signed = [f"The manifest is signed with the key {manifest.public_key}."] if knows_key else []
-    yield from _listed("Verified", [*signed, extent, *_verified(report, manifest, earlier)])
+    limits = [] if filters.given else [_LIMITS_AND_CLOCKS]
+    yield from _listed("Verified", [*signed, extent, *_verified(report, manifest, earlier), *limits])
     yield from _listed("Not verified", _unverified(report, None if knows_key else manifest, unverified))
 
 
@@ -43,7 +46,8 @@ def describe_series(report: SeriesReport, earlier: Manifest | None, *, knows_key
             f"The history through position {first.after}, and so the rules that need all of it:"
             " those of tables, holds and remote wallets, and the order of seeds."
         )
-    yield from _listed("Verified", [*verified, *_verified(report, last.manifest, earlier)])
+    limits = [] if first.after else [_LIMITS_AND_CLOCKS]
+    yield from _listed("Verified", [*verified, *_verified(report, last.manifest, earlier), *limits])
     yield from _listed("Not verified", _unverified(report, None if knows_key else last.manifest, unverified))
 
 

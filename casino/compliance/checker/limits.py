@@ -10,7 +10,7 @@ from datetime import datetime
 from casino.compliance.checker.faults import Fault, require
 from casino.compliance.checker.ledger import Account, Ledger
 from casino.compliance.checker.state import State
-from casino.journal.records import HoldRecord, ProtectionRecord, TransferRecord
+from casino.journal.records import HoldRecord, ProtectionRecord, TransferEntry, TransferRecord
 from wallet.limits import COOLING_OFF, PERIODS, Limits
 
 # When a transfer was made, in microseconds, and the account's `wagered`, `lost` and `deposited` before it.
@@ -33,7 +33,8 @@ class Page:
 class History:
     """The hours that have a page. Transfers up to `unknown_until` were not read, or are forgotten."""
 
-    unknown_until: int
+    unknown_until: int = 0
+    last_entry: int = 0
     hours: list[int] = field(default_factory=list)
 
 
@@ -73,34 +74,31 @@ class PlayerLimits:
         """Remember the transfer, and check it if it is a deposit. Run it after the ledger has posted it."""
         at, seen = _microseconds(record.at), set()
         for entry in record.entries:
-            if (
-                entry.account in seen
-                or entry.wagered is None
-                or entry.lost is None
-                or entry.deposited is None
-            ):
-                continue
-            seen.add(entry.account)
-            amount, kind = entry.amount, entry.kind
-            point = (
-                at,
-                entry.wagered + amount * (kind == "stake"),
-                entry.lost + amount * (kind in ("stake", "return")),
-                entry.deposited - amount * (kind == "deposit"),
-            )
-            self._remember(entry.account, point, is_first=entry.number == 1)
-            if kind == "deposit":
-                self._check(self._ledger.account(entry.account), record.at, ("deposit",), 0)
+            if entry.number is not None and entry.account not in seen:
+                seen.add(entry.account)
+                self._remember(entry, at)
+                if entry.kind == "deposit":
+                    self._check(self._ledger.account(entry.account), record.at, ("deposit",), 0)
 
-    def _remember(self, player: str, point: Point, *, is_first: bool) -> None:
-        at = point[0]
-        history = self._histories.get(player) or self._histories.put(player, History(0 if is_first else at))
+    def _remember(self, first: TransferEntry, at: int) -> None:
+        """`first` is the player's first entry in a transfer."""
+        player, amount, kind = first.account, first.amount, first.kind
+        point = (
+            at,
+            (first.wagered or 0) + amount * (kind == "stake"),
+            (first.lost or 0) + amount * (kind in ("stake", "return")),
+            (first.deposited or 0) - amount * (kind == "deposit"),
+        )
+        history = self._histories.get(player) or self._histories.put(player, History())
+        if first.number != history.last_entry + 1:
+            history.unknown_until = at
+        history.last_entry = self._ledger.account(player).totals[0] or 0
         hours = history.hours
         if not hours or hours[-1] < at // _HOUR:
             hours.append(at // _HOUR)
             self._pages.put(f"{player} {hours[-1]}", Page())
             while hours[0] < (at - _KEPT_FOR) // _HOUR:
-                history.unknown_until = (hours[0] + 1) * _HOUR
+                history.unknown_until = max(history.unknown_until, (hours[0] + 1) * _HOUR)
                 self._pages.pop(f"{player} {hours.pop(0)}")
         self._points(player, hours[-1]).append(point)
 

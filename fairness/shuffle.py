@@ -2,8 +2,8 @@
 
 import hashlib
 import hmac
+import re
 import struct
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -14,6 +14,7 @@ ORDERED_DECK = tuple(rank + suit for rank in "23456789TJQKA" for suit in "dhsc")
 MAX_CLIENT_SEED_LENGTH = 64
 
 _WORD_RANGE = 1 << 32
+_CONTROL_OR_SURROGATE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def commitment(server_seed: str) -> str:
@@ -34,16 +35,19 @@ def check_client_seed(client_seed: str) -> str:
     """Return the seed exactly as given, or raise ValueError saying what is wrong with it."""
     if not 1 <= len(client_seed) <= MAX_CLIENT_SEED_LENGTH:
         raise ValueError(f"A client seed has 1 to {MAX_CLIENT_SEED_LENGTH} characters.")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in client_seed):
+    if _CONTROL_OR_SURROGATE.search(client_seed):
         raise ValueError("A client seed cannot contain control characters.")
     return client_seed
 
 
-def shuffle(server_seed: str, client_seed: str, nonce: int) -> tuple[str, ...]:
+def shuffle(
+    server_seed: str, client_seed: str, nonce: int, cards: int = len(ORDERED_DECK)
+) -> tuple[str, ...]:
+    """Return the deck, or only so many `cards` from its top."""
     words = _words(server_seed, client_seed, nonce)
     remaining = list(ORDERED_DECK)
     deck = []
-    for left in range(len(remaining), 0, -1):
+    for left in range(len(remaining), 0, -1)[:cards]:
         scaled = next(words) * left
         # Without this discard, some cards would be slightly likelier than others.
         while scaled % _WORD_RANGE < _WORD_RANGE % left:

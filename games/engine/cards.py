@@ -34,12 +34,10 @@ def parse_cards(texts: Iterable[str], field: str = "cards") -> tuple[Card, ...]:
     return cards
 
 
-def check_distinct(cards: Iterable[Card], field: str = "cards") -> None:
-    seen: set[Card] = set()
-    for card in cards:
-        if card in seen:
-            raise Invalid(field, f"The card {card} appears twice.")
-        seen.add(card)
+def check_distinct(cards: Sequence[Card], field: str = "cards") -> None:
+    if len(set(cards)) < len(cards):
+        repeated = next(card for place, card in enumerate(cards) if card in cards[:place])
+        raise Invalid(field, f"The card {repeated} appears twice.")
 
 
 def stacked_deck(board: Sequence[Card], dealer: Sequence[Card], seats: Mapping[int, Sequence[Card]]) -> Deck:
@@ -48,7 +46,7 @@ def stacked_deck(board: Sequence[Card], dealer: Sequence[Card], seats: Mapping[i
     check_distinct(named)
     spare = sorted(CARDS.difference(named))
     deck = [*board, *dealer]
-    for seat in range(1, MAX_SEATS + 1):
+    for seat in range(1, min(max(seats, default=0), MAX_SEATS) + 1):
         deck += seats.get(seat) or (spare.pop(), spare.pop())
     return (*deck, *spare)
 
@@ -63,3 +61,8 @@ def dealer_cards(deck: Deck) -> tuple[Card, Card]:
 
 def seat_cards(deck: Deck, seat: int) -> tuple[Card, Card]:
     return deck[5 + 2 * seat], deck[6 + 2 * seat]
+
+
+def cards_through(seat: int) -> int:
+    """Return how many cards from the top of a deck it takes to deal to this seat."""
+    return 7 + 2 * seat

@@ -11,12 +11,11 @@ from games.engine.table_state import Event
 EVENT_VERSION = 1
 
 EVENT_CLASSES: dict[str, type[Event]] = {
-    re.sub(r"(?<!^)(?=[A-Z])", "_", event_class.__name__).lower(): event_class
-    for event_class in get_args(Event)
+    re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in get_args(Event)
 }
 # The types of a hand's first event, which has its terms and its stakes.
 HAND_STARTS = ("hand_dealt", "round_dropped")
-_TYPE_NAMES = {event_class: name for name, event_class in EVENT_CLASSES.items()}
+_TYPE_NAMES = {kind: name for name, kind in EVENT_CLASSES.items()}
 
 T = TypeVar("T")
 
@@ -52,6 +51,10 @@ def event_type(event: Event) -> str:
 
 
 def decode_event(type_name: str, version: int, data: str) -> Event:
+    return from_json(event_class(type_name, version), data)
+
+
+def event_class(type_name: str, version: int) -> type[Event]:
     if version != EVENT_VERSION or type_name not in EVENT_CLASSES:
         raise ValueError(f"version {version} of the event {type_name!r} is unknown to this release")
-    return from_json(EVENT_CLASSES[type_name], data)
+    return EVENT_CLASSES[type_name]

@@ -208,7 +208,7 @@ class Hand:
         return next((spot for spot in self.spots if spot.player == player and not spot.blind), None)
 
 
-Part = TypeVar("Part", Hand, Spot)
+Part = TypeVar("Part")
 
 
 def evolve(hand: Hand | None, event: HandEvent, at: datetime) -> Hand:
@@ -222,7 +222,7 @@ def evolve(hand: Hand | None, event: HandEvent, at: datetime) -> Hand:
         raise ValueError(f"{type(event).__name__} comes before any deal")
     match event:
         case DecisionMade():
-            spot = next(spot for spot in hand.spots if spot.seat == event.seat)
+            (spot,) = [spot for spot in hand.spots if spot.seat == event.seat]
             return _change_spot(
                 hand,
                 event.seat,
@@ -231,38 +231,38 @@ def evolve(hand: Hand | None, event: HandEvent, at: datetime) -> Hand:
                 decisions=(*spot.decisions, Decision(event.street, event.action, at, event.timed_out)),
             )
         case StreetDealt():
-            return _changed(
+            return changed(
                 hand, street=event.street, board=event.board, deadline=event.deadline, clock_restarted=False
             )
         case CardsShown():
             return _change_spot(hand, event.seat, cards=event.cards)
         case ClockRestarted():
-            return _changed(hand, deadline=event.deadline, clock_restarted=True)
+            return changed(hand, deadline=event.deadline, clock_restarted=True)
         case HandSettled():
             seats = {seat.seat: seat for seat in event.seats}
-            return _changed(
+            return changed(
                 hand,
                 status="settled",
                 street="river",
                 board=event.board,
                 dealer=event.dealer,
                 spots=tuple(
-                    _changed(s, cards=seats[s.seat].cards, result=seats[s.seat].result) for s in hand.spots
+                    changed(s, cards=seats[s.seat].cards, result=seats[s.seat].result) for s in hand.spots
                 ),
                 bank_result=event.bank,
                 deadline=None,
                 ended_at=at,
             )
         case HandVoided():
-            return _changed(hand, status="void", void_reason=event.reason, deadline=None, ended_at=at)
+            return changed(hand, status="void", void_reason=event.reason, deadline=None, ended_at=at)
 
 
 def _change_spot(hand: Hand, seat: int, **changes: Any) -> Hand:
-    return _changed(hand, spots=tuple(_changed(s, **changes) if s.seat == seat else s for s in hand.spots))
+    return changed(hand, spots=tuple([changed(s, **changes) if s.seat == seat else s for s in hand.spots]))
 
 
-def _changed(part: Part, **changes: Any) -> Part:
+def changed(part: Part, **changes: Any) -> Part:
     """As `dataclasses.replace`, at a third of its cost: play, the journal and the audit each replay every hand."""
     copy = object.__new__(type(part))
-    vars(copy).update(vars(part), **changes)
+    object.__setattr__(copy, "__dict__", part.__dict__ | changes)
     return copy

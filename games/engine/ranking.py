@@ -23,9 +23,23 @@ CATEGORIES = (
 _HIGH, _PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH, _FULL_HOUSE, _QUADS, _STRAIGHT_FLUSH, _ROYAL = range(10)
 _ACE, _LOW_ACE = 14, 1
 _RANK_OF = {card: RANKS.index(card[0]) + 2 for card in CARDS}
+# Added up, these count a hand's cards of each suit in the four lowest nibbles, and those of each rank above them.
+_COUNTS_AS = {card: 1 << 4 * SUITS.index(card[1]) | 1 << 4 * (_RANK_OF[card] + 2) for card in CARDS}
+# By the counts of their ranks. Five to seven cards have under 75,000 of those.
+_scores_without_flush: dict[int, int] = {}
 
 
 def score(cards: Sequence[Card]) -> int:
+    counts = sum(map(_COUNTS_AS.__getitem__, cards))
+    # Three more carry a count of five into the nibble's top bit.
+    if (counts + 0x3333) & 0x8888:
+        return _score(cards)
+    if (ranks := counts >> 16) not in _scores_without_flush:
+        _scores_without_flush[ranks] = _score(cards)
+    return _scores_without_flush[ranks]
+
+
+def _score(cards: Sequence[Card]) -> int:
     # Seven cards cannot hold both a flush and a full house or quads, so a flush decides at once.
     if suited := _flush_cards(cards):
         ranks = sorted((_RANK_OF[card] for card in suited), reverse=True)
@@ -74,12 +88,12 @@ def best_five(cards: Sequence[Card]) -> tuple[Card, ...]:
     """The cards that make the hand, most significant first. Among equals, the earlier card is taken."""
     hand_score = score(cards)
     unused = _flush_cards(cards) or list(cards)
-    five = []
+    ranks, five = [_RANK_OF[card] for card in unused], []
     for shift in (16, 12, 8, 4, 0):
         rank = hand_score >> shift & 15
-        card = next(card for card in unused if _RANK_OF[card] == (_ACE if rank == _LOW_ACE else rank))
-        unused.remove(card)
-        five.append(card)
+        place = ranks.index(_ACE if rank == _LOW_ACE else rank)
+        ranks[place] = 0
+        five.append(unused[place])
     return tuple(five)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
@@ -105,10 +106,16 @@ class RuleSet:
         return [bet.name for bet in self.bets if bet.kind in kinds]
 
     def street(self, name: StreetName) -> Street:
-        return next(street for street in self.streets if street.name == name)
+        return self.streets[self._place_of(name)]
 
     def streets_after(self, name: StreetName) -> tuple[Street, ...]:
-        return self.streets[self.streets.index(self.street(name)) + 1 :]
+        return self.streets[self._place_of(name) + 1 :]
+
+    def _place_of(self, name: StreetName) -> int:
+        for place, street in enumerate(self.streets):
+            if street.name == name:
+                return place
+        raise LookupError(f"{self.slug} has no {name} street")
 
     def lines(self, bet: Bet) -> dict[str, str]:
         """The bet's paytable, from its best line down."""
@@ -119,7 +126,10 @@ class RuleSet:
     def price(self, bet: Bet, lines_made: Iterable[str]) -> tuple[str | None, str | None]:
         """The odds that the bet pays on a hand, and the paytable line that gives them, if there is one."""
         paytable = self.paytables.get(bet.name, {})
-        return next(((paytable[line], line) for line in lines_made if line in paytable), (bet.pays, None))
+        for line in lines_made:
+            if line in paytable:
+                return paytable[line], line
+        return bet.pays, None
 
     def with_paytables(
         self, slug: str, changes: Mapping[str, Mapping[str, str | None]], name: str | None = None
@@ -147,6 +157,7 @@ def dearest_showdown(streets: tuple[Street, ...], placed: Collection[str]) -> in
     return _raises_to_showdown(streets, frozenset(placed), max)
 
 
+@lru_cache(maxsize=4096)
 def _raises_to_showdown(
     streets: tuple[Street, ...], placed: frozenset[str], choose: Callable[[Iterable[int]], int]
 ) -> int:

@@ -1,6 +1,6 @@
 """A table's events, and the state that they add up to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 
@@ -13,6 +13,7 @@ from games.engine.hand_state import (
     HandEvent,
     HandSettled,
     HandVoided,
+    changed,
 )
 from games.engine.settlement import Bank
 from games.engine.stakes import Stake
@@ -270,17 +271,17 @@ def evolve(table: Table | None, event: Event, at: datetime) -> Table:
     if isinstance(event, Checkpoint):
         return event.state
     if isinstance(event, TableConfigured):
-        return replace(table, config=event.config) if table else Table(event.config)
+        return changed(table, config=event.config) if table else Table(event.config)
     if table is None:
         raise ValueError(f"{type(event).__name__} comes before the table exists")
     match event:
         case PlayerSat():
             seats = sorted((*table.seats, Seat(event.seat, event.player, at)), key=lambda seat: seat.number)
-            return replace(table, seats=tuple(seats))
+            return changed(table, seats=tuple(seats))
         case PlayerLeft():
-            return replace(table, seats=tuple(seat for seat in table.seats if seat.number != event.seat))
+            return changed(table, seats=tuple(seat for seat in table.seats if seat.number != event.seat))
         case WindowOpened():
-            return replace(table, phase="betting", phase_ends=event.deadline, frozen=table.config)
+            return changed(table, phase="betting", phase_ends=event.deadline, frozen=table.config)
         case BetPlaced():
             return _use_seed(
                 _change_seat(table, event.seat, stakes=event.stakes), event.seat, event.client_seed
@@ -288,45 +289,45 @@ def evolve(table: Table | None, event: Event, at: datetime) -> Table:
         case BetWithdrawn():
             return _change_seat(table, event.seat, stakes=(), client_seed="")
         case LastCallStarted():
-            return replace(table, phase_ends=event.deadline)
+            return changed(table, phase_ends=event.deadline)
         case WindowCancelled():
-            return replace(table, phase="waiting", phase_ends=None, frozen=None, drawing=None)
+            return changed(table, phase="waiting", phase_ends=None, frozen=None, drawing=None)
         case WindowClosed():
             counted = tuple(
-                replace(seat, rounds_sat_out=seat.rounds_sat_out + 1 if seat.number in event.sat_out else 0)
+                changed(seat, rounds_sat_out=seat.rounds_sat_out + 1 if seat.number in event.sat_out else 0)
                 for seat in table.seats
             )
-            return replace(table, seats=counted)
+            return changed(table, seats=counted)
         case DrawingStarted():
-            return replace(table, phase="drawing", phase_ends=event.deadline, drawing=event)
+            return changed(table, phase="drawing", phase_ends=event.deadline, drawing=event)
         case ResultsStarted():
-            return replace(table, phase="results", phase_ends=event.deadline, frozen=None)
+            return changed(table, phase="results", phase_ends=event.deadline, frozen=None)
         case RoundEnded():
-            rested = tuple(replace(seat, idle_since=at) for seat in table.seats)
-            return replace(table, phase="waiting", phase_ends=None, seats=rested)
+            rested = tuple(changed(seat, idle_since=at) for seat in table.seats)
+            return changed(table, phase="waiting", phase_ends=None, seats=rested)
         case OfferChanged():
             table = _change_seat(table, event.seat, offer=event.offer)
             return _use_seed(table, event.seat, event.offer.client_seed) if event.offer else table
         case BankPosted():
-            return replace(table, bank=event.bank, bank_client_seed=event.client_seed, button=event.bank.seat)
+            return changed(table, bank=event.bank, bank_client_seed=event.client_seed, button=event.bank.seat)
         case BankReleased():
-            return replace(table, bank=None, bank_client_seed="")
+            return changed(table, bank=None, bank_client_seed="")
         case HandDealt():
-            return replace(
+            return changed(
                 table,
                 phase="playing",
                 phase_ends=None,
                 drawing=None,
-                seats=tuple(replace(seat, stakes=(), client_seed="") for seat in table.seats),
+                seats=tuple(changed(seat, stakes=(), client_seed="") for seat in table.seats),
                 rounds_dealt=table.rounds_dealt + 1,
                 hand=hand_state.evolve(None, event, at),
             )
         case HandSettled() | HandVoided():
-            return replace(
+            return changed(
                 table, hand=hand_state.evolve(table.hand, event, at), bank=None, bank_client_seed=""
             )
         case _:
-            return replace(table, hand=hand_state.evolve(table.hand, event, at))
+            return changed(table, hand=hand_state.evolve(table.hand, event, at))
 
 
 def _use_seed(table: Table, number: int, client_seed: str) -> Table:
@@ -336,11 +337,11 @@ def _use_seed(table: Table, number: int, client_seed: str) -> Table:
         table,
         number,
         client_seed=client_seed if seat.stakes else "",
-        offer=seat.offer and replace(seat.offer, client_seed=client_seed),
+        offer=seat.offer and changed(seat.offer, client_seed=client_seed),
     )
 
 
 def _change_seat(table: Table, number: int, **changes: Any) -> Table:
-    return replace(
-        table, seats=tuple(replace(s, **changes) if s.number == number else s for s in table.seats)
+    return changed(
+        table, seats=tuple(changed(s, **changes) if s.number == number else s for s in table.seats)
     )

@@ -25,7 +25,7 @@ from casino.compliance.checker.tables import Tables
 from casino.core.db.damage import is_damage
 from casino.core.errors import Refusal
 from casino.journal import chain
-from casino.journal.records import AnyRecord, EventRecord, LostRecord, Record
+from casino.journal.records import AnyRecord, LostRecord, Record
 from fairness.beacon import Chain
 from games.engine import codec
 from games.engine.documents import problems_by_field, summarise
@@ -106,10 +106,10 @@ class Checker:
     def check(self, record: Record) -> list[Fault]:
         """Apply each rule for this record, and return the faults."""
         self.obligations.advance(record)
-        if not isinstance(record, EventRecord):
+        if record.kind != "event":
             return _apply(self._rules_by_kind.get(record.kind, []), record)
         try:
-            event = codec.decode_event(record.type, record.version, to_json(record.data).decode())
+            event = codec.from_plain(codec.event_class(record.type, record.version), record.data)
         except (ValueError, Refusal) as error:
             return [
                 _as_fault(error)
@@ -123,7 +123,7 @@ def parse(line: bytes) -> Record:
     """Return the record in a journal line, or raise `Fault`."""
     require(chain.is_intact(line), "The line does not match its own hash: it was changed.")
     record = read_record(line)
-    if to_json(from_json(line)) != line:
+    if not _has_no_field_to_spare(line, record) and to_json(from_json(line)) != line:
         json.loads(line, object_pairs_hook=_refuse_repeats, parse_int=str)
     return record
 
@@ -162,6 +162,18 @@ def _as_fault(error: Exception) -> Fault:
     if isinstance(error, ValidationError):
         return Fault(f"It is not a record that this release can read. {summarise(problems_by_field(error))}")
     return Fault(f"It cannot be replayed ({type(error).__name__}).")
+
+
+def _has_no_field_to_spare(line: bytes, record: Record) -> bool:
+    """Rule out a repeated field quickly. Without spaces or escapes, each field's name in a line ends with `":`."""
+    fields = len(record.model_fields_set)
+    if record.kind == "event":
+        fields += to_json(record.data).count(b'":')
+    elif record.kind == "transfer":
+        fields += sum([len(entry.model_fields_set) for entry in record.entries])
+    return line.count(b'":') == fields and not (
+        b" " in line or b"\\" in line or b"\t" in line or b"\r" in line or b"\n" in line
+    )
 
 
 def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:

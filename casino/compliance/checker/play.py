@@ -86,9 +86,7 @@ class Play:
             not before.dropped or isinstance(event, HandVoided), "It plays on without the beacon's round."
         )
         self._seeds.check_still_secret(before.deal, record)
-        replay.check_event(
-            self.rules(before.deal.ruleset), before, event, self._seeds.deck(before.deal.fairness)
-        )
+        replay.check_event(self.rules(before.deal.ruleset), before, event, self._seeds.deck(before.deal))
         if isinstance(event, DecisionMade) and event.timed_out:
             clocks.check_timeout(before, event, record.at)
         elif isinstance(event, StreetDealt | ClockRestarted) and not before.live:
@@ -121,7 +119,7 @@ class Play:
         self.counts["dealt"] += 1
         expect("The hand", record.hand, deal.hand)
         _check_place(record, hand, 1)
-        replay.check_deal(self.rules(deal.ruleset), deal, self._seeds.deck(deal.fairness))
+        replay.check_deal(self.rules(deal.ruleset), deal, self._seeds.deck(deal))
         if not hand.live:
             clocks.check_solo_clock(None, deal, record.at)
 
@@ -136,7 +134,7 @@ class Play:
             listener(hand, record)
 
     def _count(self, hand: Hand) -> None:
-        self.counts["verified" if self._seeds.deck(hand.deal.fairness) else "unrevealed"] += 1
+        self.counts["verified" if self._seeds.deck(hand.deal) else "unrevealed"] += 1
 
 
 def _check_place(record: EventRecord, hand: Hand, solo_number: int) -> None:

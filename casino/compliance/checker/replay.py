@@ -3,8 +3,9 @@
 from datetime import timedelta
 
 from casino.compliance.checker.faults import Fault, expect, expect_event, require
+from fairness.shuffle import ORDERED_DECK
 from games.engine import hand as hands
-from games.engine.cards import Deck, seat_cards, stacked_deck
+from games.engine.cards import Deck, check_distinct, seat_cards, stacked_deck
 from games.engine.hand_state import (
     CardsShown,
     DecisionMade,
@@ -79,7 +80,8 @@ def _stated_deck(hand: Hand, event: StreetDealt | HandSettled) -> Deck:
     """Build a deck from the cards that were already face up, and then those that the event adds."""
     board = hand.board + event.board[len(hand.board) :]
     if isinstance(event, StreetDealt):
-        return stacked_deck(board, (), {})
+        check_distinct(board)
+        return board + ORDERED_DECK
     seats = {seat.seat: seat.cards for seat in event.seats}
     for spot in hand.spots:
         _check_shown(spot.cards, seats[spot.seat])

@@ -9,8 +9,8 @@ from casino.compliance.checker.faults import Fault, Obligations, expect, require
 from casino.compliance.checker.state import State
 from casino.journal.records import CommitmentRecord, EventRecord, RevealRecord
 from fairness.shuffle import BEACON_SCHEME, SCHEME, check_client_seed, commitment, shuffle
-from games.engine.cards import Deck
-from games.engine.hand_state import DeckSource, Hand, HandDealt
+from games.engine.cards import Deck, cards_through
+from games.engine.hand_state import Hand, HandDealt
 from games.engine.rounds import combined_seed
 from games.projections import table_stream
 
@@ -48,7 +48,7 @@ class Seeds:
         self.by_hash = state.map("seeds", Seed)
         self.owners = state.map("seed_owners", Owner)
         # Decks stay out of the state, which may be stored.
-        self.deck = lru_cache(_DECKS_IN_MEMORY)(self._deck)
+        self._recent_deck = lru_cache(_DECKS_IN_MEMORY)(self._deck)
         self.lost = 0
         self._obligations = obligations
         self._find_seed = find_seed
@@ -109,9 +109,14 @@ class Seeds:
             not seed or seed.revealed_at in (None, record.at), "The open hand's seed was already revealed."
         )
 
-    def _deck(self, source: DeckSource) -> Deck | None:
-        server_seed = self._find_seed(source.server_seed_hash)
-        return shuffle(server_seed, source.client_seed, source.nonce) if server_seed else None
+    def deck(self, deal: HandDealt) -> Deck | None:
+        """Return the deck down to the last seat's cards, if its seed is known."""
+        source, last_seat = deal.fairness, max([stake.seat for stake in deal.stakes])
+        return self._recent_deck(source.server_seed_hash, source.client_seed, source.nonce, last_seat)
+
+    def _deck(self, server_seed_hash: str, client_seed: str, nonce: int, last_seat: int) -> Deck | None:
+        server_seed = self._find_seed(server_seed_hash)
+        return shuffle(server_seed, client_seed, nonce, cards_through(last_seat)) if server_seed else None
 
     def _unrevealed(self, server_seed_hash: str) -> Seed:
         seed = self.by_hash.get(server_seed_hash)

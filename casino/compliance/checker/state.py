@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 # The state is moved out of memory each time that this much input has been read.
 BYTES_BETWEEN_SPILLS = 8 * 1024 * 1024
+_FILTER_BITS = 8 * 1024 * 1024
 
 # A map's name, a key, and the value as JSON or None if it was removed.
 Change = tuple[str, str, str | None]
@@ -32,9 +33,12 @@ class StateMap(Generic[T]):
         self._as_stored: dict[str, str] = {}
 
     def get(self, key: str) -> T | None:
-        if key not in self.in_memory and (text := self._store.get(self._name, key)) is not None:
-            self.in_memory[key], self._as_stored[key] = codec.from_json(self._type, text), text
-        return self.in_memory.get(key)
+        if key in self.in_memory:
+            return self.in_memory[key]
+        if (text := self._store.get(self._name, key)) is None:
+            return None
+        self._as_stored[key] = text
+        return self.put(key, codec.from_json(self._type, text))
 
     def put(self, key: str, value: T) -> T:
         self.in_memory[key] = value
@@ -95,11 +99,14 @@ class TemporaryStore:
         self._file = sqlite3.connect("")
         self._file.execute("PRAGMA journal_mode = OFF")
         self._file.execute("CREATE TABLE state (name, key, value, PRIMARY KEY (name, key))")
-        self._names: set[str] = set()
+        # Most look-ups are for keys that were never saved. A bit for each saved key's hash answers those.
+        self._saved = bytearray(_FILTER_BITS // 8)
 
     def get(self, name: str, key: str) -> str | None:
-        query = "SELECT value FROM state WHERE name = ? AND key = ?"
-        row = self._file.execute(query, [name, key]).fetchone() if name in self._names else None
+        bit = hash((name, key)) % _FILTER_BITS
+        if not self._saved[bit >> 3] >> (bit & 7) & 1:
+            return None
+        row = self._file.execute("SELECT value FROM state WHERE name = ? AND key = ?", [name, key]).fetchone()
         return row[0] if row else None
 
     def items(self, name: str) -> Iterable[tuple[str, str]]:
@@ -107,7 +114,8 @@ class TemporaryStore:
 
     def save(self, changes: Iterable[Change]) -> None:
         for name, key, text in changes:
-            self._names.add(name)
+            bit = hash((name, key)) % _FILTER_BITS
+            self._saved[bit >> 3] |= 1 << (bit & 7)
             if text is None:
                 self._file.execute("DELETE FROM state WHERE name = ? AND key = ?", [name, key])
             else:

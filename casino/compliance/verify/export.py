@@ -85,9 +85,9 @@ class _Verifier:
         for lines in chained:
             self.reading.find_revealed_seeds(self.source, lines.name)
         self._read_balances(self._open_account)
-        in_order = heapq.merge(*map(self._records, chained), key=lambda pair: pair[0].position)
-        for count, (record, lines) in enumerate(in_order):
-            self.reading.check(record, lines.place(record.position), manifest)
+        in_order = heapq.merge(*map(self._records, chained), key=lambda each: each[0].position)
+        for count, (record, place, lines) in enumerate(in_order):
+            self.reading.check(record, place, manifest)
             if lines is contents.lines:
                 contents.add(record)
             if progress and count % RECORDS_BETWEEN_REPORTS == 0:
@@ -99,8 +99,8 @@ class _Verifier:
         self._read_balances(self._close_account)
         contents.check_sums()
 
-    def _records(self, lines: Lines) -> Iterator[tuple[Record, Lines]]:
-        return ((record, lines) for record in self.reading.records(lines))
+    def _records(self, lines: Lines) -> Iterator[tuple[Record, str, Lines]]:
+        return ((record, place, lines) for record, place in self.reading.records(lines))
 
     def _read_balances(self, use: Callable[[Balance], None]) -> None:
         for name in self.balances:

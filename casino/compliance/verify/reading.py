@@ -11,14 +11,16 @@ from casino.compliance.export.sheets import EVENTS, HOUSE_ACCOUNTS
 from casino.compliance.verify.source import MAX_LINE_BYTES, Lines, Source
 from casino.core.periods import rfc3339
 from casino.journal import chain
-from casino.journal.records import RESTORED, Record, TransferRecord
+from casino.journal.records import RESTORED, Record
 from fairness.shuffle import commitment
 from games.engine.proof import Trust
 
 RECORDS_BETWEEN_REPORTS = 1000
 
 # CSV doubles the quotes.
-_SERVER_SEED = re.compile(rb'"server_seed""?:""?([0-9a-f]{64})"')
+_SEED_AFTER_ITS_NAME = re.compile(rb'"?:""?([0-9a-f]{64})"')
+# Parsing a run of lines and then checking it keeps each step's code in the processor's cache.
+_BYTES_AT_ONCE = 128 * 1024
 
 
 class Reading:
@@ -42,7 +44,8 @@ class Reading:
         with source.open(name) as file:
             # A line that is too long ends this search, and is refused in its turn.
             while (text := file.read(MAX_LINE_BYTES) + file.readline(MAX_LINE_BYTES)).endswith(b"\n"):
-                for seed in map(bytes.decode, _SERVER_SEED.findall(text)):
+                for found in filter(None, map(_SEED_AFTER_ITS_NAME.match, text.split(b'"server_seed"')[1:])):
+                    seed = found[1].decode()
                     self._revealed.put(commitment(seed), seed)
                 self.state.limit_memory(len(text))
 
@@ -54,11 +57,23 @@ class Reading:
             position = chain.stated_position(line)
             raise Fault(f"{place}{f', record {position}' if position else ''}: {fault}") from None
 
-    def records(self, lines: Lines) -> Iterator[Record]:
-        return (self.parse(line, lines.place()) for line in lines)
+    def records(self, lines: Lines) -> Iterator[tuple[Record, str]]:
+        """Yield each record with its line's place. It reads ahead, but raises a fault only in its turn."""
+        run, size = [], 0
+        try:
+            for line in lines:
+                place = lines.place()
+                run.append((self.parse(line, place), place))
+                if (size := size + len(line)) >= _BYTES_AT_ONCE:
+                    yield from run
+                    run, size = [], 0
+        except Fault:
+            yield from run
+            raise
+        yield from run
 
     def check(self, record: Record, place: str, manifest: Manifest) -> None:
-        """Check the next record, which is from the export with this manifest."""
+        """Check the next record, which is from this line of the export with this manifest."""
         signed, earlier = manifest.chain, self.earlier
         try:
             self.checker.link(record)
@@ -71,9 +86,9 @@ class Reading:
             for fault in self.checker.check(record):
                 raise fault
         except Fault as fault:
-            raise Fault(f"{place}: {fault}") from None
+            raise Fault(f"{place}, record {record.position}: {fault}") from None
         if earlier and record.position == earlier.chain.through and record.hash != earlier.chain.head:
-            self._fork = f"{place}: The earlier manifest has another hash here."
+            self._fork = f"{place}, record {record.position}: The earlier manifest has another hash here."
         if record.type == RESTORED:
             self._restore = record
 
@@ -114,7 +129,7 @@ class Contents:
     def add(self, record: Record) -> None:
         self.first, self.last = self.first or record.position, record.position
         self.tally.count(record.kind, record.type)
-        if isinstance(record, TransferRecord):
+        if record.kind == "transfer":
             amounts = [entry.amount for entry in record.entries if entry.account not in HOUSE_ACCOUNTS]
             credited = sum(amount for amount in amounts if amount > 0)
             self.tally.move(record.currency, record.type, credited, credited - sum(amounts))

@@ -14,7 +14,7 @@ from casino.compliance.export.sheets import EVENTS, HOUSE_ACCOUNTS
 from casino.compliance.verify.reading import RECORDS_BETWEEN_REPORTS, Contents, Reading, trusted_manifest
 from casino.compliance.verify.source import Lines, Source
 from casino.journal import chain
-from casino.journal.records import Record, TransferRecord
+from casino.journal.records import Record
 from games.engine.proof import Trust
 
 
@@ -76,8 +76,7 @@ def verify_series(
                 uncovered = sorted(source.names - {FILE_NAME, *member.manifest.files})
                 other_files += [f"{member.path.name}/{name}" for name in uncovered]
         for line, place in context:
-            record = reading.parse(line, place)
-            reading.check(record, f"{place}, record {record.position}", members[0].manifest)
+            reading.check(reading.parse(line, place), place, members[0].manifest)
         for member in members:
             with _opened(member.path) as source:
                 for _ in _check_records(reading, source, member):
@@ -134,12 +133,13 @@ def _check_start(first: Member, earlier: Manifest | None) -> None:
 def _check_records(reading: Reading, source: Source, member: Member) -> Iterator[Record]:
     contents = Contents(source, member.manifest)
     last, last_hash = member.place.after, member.place.after_hash
-    for record in reading.records(contents.lines):
-        place = contents.lines.place(record.position)
-        require(record.position == last + 1, f"{place}: Record {last + 1} should be here.")
-        require(record.previous == last_hash, f"{place}: It does not follow from record {last}.")
+    for record, place in reading.records(contents.lines):
+        if record.position != last + 1:
+            raise Fault(f"{place}, record {record.position}: Record {last + 1} should be here.")
+        if record.previous != last_hash:
+            raise Fault(f"{place}, record {record.position}: It does not follow from record {last}.")
         reading.check(record, place, member.manifest)
-        for entry in record.entries if isinstance(record, TransferRecord) else ():
+        for entry in record.entries if record.kind == "transfer" else ():
             if entry.account not in HOUSE_ACCOUNTS:
                 # From its first entry in the series on, none of an account's entries can be left out.
                 reading.checker.ledger.account(entry.account).whole = True

@@ -106,7 +106,10 @@ def read_manifest(file: IO[bytes], name: str) -> Manifest:
         manifest = read_document(Manifest, data.decode(encoding_of(data), "replace"), MAX_MANIFEST_BYTES)
     except Refusal as refusal:
         raise Fault(f"{name} is not a manifest of version {VERSION}. {refusal.detail}") from None
-    require(manifest.is_signed, f"{name} does not match its signature: it was changed after it was signed.")
+    require(
+        manifest.is_signed,
+        f"{name} does not match its signature: it was changed after it was signed. {_RESAVED}",
+    )
     return manifest
 
 
@@ -145,6 +148,8 @@ class Lines:
         require(same, f"{self.name} is not the file that was signed: its size or SHA-256 differs.")
 
     def _unwrap(self, raw: bytes) -> bytes | None:
+        if not self._sheet and raw.startswith(b"{") and raw.endswith(b"}\n") and len(raw) < MAX_LINE_BYTES:
+            return raw[:-1]
         if self._sheet and self.number == 1:
             require(raw == self._sheet.header, f"This is not the header that was exported. {_RESAVED}")
             return None

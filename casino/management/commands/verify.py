@@ -1,9 +1,11 @@
 """`casino verify`: check a proof file, an export or a series, with no database and no settings."""
 
+import gc
 import sqlite3
 import sys
 from argparse import ArgumentParser
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -78,13 +80,15 @@ class Command(CasinoCommand):
                 self._verify_proofs(path, trust, receipt_files)
         except (Fault, BadReceipt) as fault:
             raise CheckFailed(_printable(f"FAILED. {fault}")) from None
+        except BrokenPipeError:
+            raise
         except OSError as error:
             raise UsageError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
         except sqlite3.Error as error:
             raise UsageError(f"The temporary folder cannot be used ({error}). Set TMPDIR.") from None
 
     def _verify_export(self, path: Path, trust: Trust, earlier: Manifest | None) -> None:
-        with progress_bar("Verifying") as progress:
+        with progress_bar("Verifying") as progress, _collecting_less_often():
             report = verify_export(path, trust=trust, earlier=earlier, progress=progress)
         self._say(*export_checks.describe_export(report, earlier, knows_key=bool(trust.keys)))
 
@@ -96,7 +100,7 @@ class Command(CasinoCommand):
         since: date | None,
         until: date | None,
     ) -> None:
-        with progress_bar("Verifying") as progress:
+        with progress_bar("Verifying") as progress, _collecting_less_often():
             report = verify_series(paths, trust=trust, earlier=earlier, progress=progress)
         export_checks.require_days(report, since, until)
         self._say(*export_checks.describe_series(report, earlier, knows_key=bool(trust.keys)))
@@ -157,6 +161,17 @@ def _is_zip(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(2) == b"PK" or path.suffix.lower() == ".zip"
+
+
+@contextmanager
+def _collecting_less_often() -> Iterator[None]:
+    """Records make many objects and no cycles, so the garbage collector's usual pace only costs time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _printable(text: str) -> str:

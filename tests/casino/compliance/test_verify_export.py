@@ -194,10 +194,11 @@ def test_forged_values_of_any_type_never_raise(full):
     assert set(statuses) <= {0, 1} and statuses.count(1) > 45
 
 
-def test_a_field_that_appears_twice_is_refused(exports):
+@pytest.mark.parametrize("repeated", [b'"id":"other",', b'"id" :"other",', b'"\\u0069d":"other",'])
+def test_a_field_that_appears_twice_is_refused(exports, repeated):
     folder = exports / "early"
     *lines, last = read_lines(folder)
-    fields = b'"id":"other",' + last.partition(b",")[2].partition(b',"previous"')[0]
+    fields = repeated + last.partition(b",")[2].partition(b',"previous"')[0]
     line, head = chain.link(200, fields, chain.stated_hash(lines[-1]))
     write_lines(folder, [*lines, line])
     sign_again(folder, chain=read_manifest(folder)["chain"] | {"head": head})

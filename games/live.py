@@ -14,6 +14,7 @@ from games.projections import table_stream
 from games.store import Stream
 from games.transactions import run_command
 from games.turn import Turn
+from wallet.errors import CurrencyMismatch
 
 
 def sit(*, player: str, table: str, seat: int | None = None) -> Stream:
@@ -25,6 +26,8 @@ def sit(*, player: str, table: str, seat: int | None = None) -> Stream:
             for other in store.read([table_stream(elsewhere.table)]):
                 clock.command_time(other)
             raise AlreadySeated(elsewhere.table, elsewhere.seat)
+        if (own := turn.books.purse(player).currency) != stream.table.config.currency:
+            raise CurrencyMismatch(own, stream.table.config.currency)
         turn.run(partial(table_rules.sit, player=player, seat=seat))
         turn.save()
         return stream

@@ -1,1 +1,1 @@
-"""A double-entry ledger in cents, with holds and limits. It knows nothing of cards. Internal."""
+"""A double-entry ledger in minor units, with holds and limits. It knows nothing of cards. Internal."""

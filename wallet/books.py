@@ -21,8 +21,8 @@ _INSERT_HOLD_CHANGE = """
     VALUES (%(hold)s, %(account)s, %(purpose)s, %(kind)s, %(amount)s, %(exposure)s, %(hand)s, %(at)s)
 """
 _INSERT_TRANSFER = """
-    INSERT INTO wallet_transfer (id, kind, currency, at, hand, reference, reason)
-    VALUES (%(id)s, %(kind)s, %(currency)s, %(at)s, %(hand)s, %(reference)s, %(reason)s)
+    INSERT INTO wallet_transfer (id, kind, currency, at, hand, reference, brand, reason)
+    VALUES (%(id)s, %(kind)s, %(currency)s, %(at)s, %(hand)s, %(reference)s, %(brand)s, %(reason)s)
 """
 _INSERT_ENTRY = """
     INSERT INTO wallet_entry
@@ -156,6 +156,7 @@ class Books:
         currency: str,
         hand: str | None = None,
         reference: str | None = None,
+        brand: str = "",
         reason: str = "",
     ) -> str:
         if sum(posting.amount for posting in postings):
@@ -172,6 +173,7 @@ class Books:
                 "at": at,
                 "hand": hand,
                 "reference": reference,
+                "brand": brand,
                 "reason": reason,
             }
         )

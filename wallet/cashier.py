@@ -29,12 +29,13 @@ def move(
     *,
     now: datetime,
     reference: str | None = None,
+    brand: str = "",
     reason: str = "",
     hand: str | None = None,
 ) -> tuple[Entry, bool]:
     """Add a signed amount to an account. Returns the player's entry, and whether it is new.
 
-    A reference is good for one transfer for ever: given again, it returns that transfer's entry.
+    A reference is good for one transfer of its brand for ever: given again, it returns that transfer's entry.
     """
     books = Books([owner], now)
     own_entries = Entry.objects.select_related("transfer").filter(account=owner)
@@ -47,7 +48,9 @@ def move(
     _check(purse, kind, amount)
     other_side = CASHIER if kind in ("deposit", "withdrawal") else HOUSE
     postings = [Posting(owner, kind, amount), Posting(other_side, kind, -amount)]
-    books.transfer(kind, postings, currency=purse.currency, hand=hand, reference=reference, reason=reason)
+    books.transfer(
+        kind, postings, currency=purse.currency, hand=hand, reference=reference, brand=brand, reason=reason
+    )
     try:
         books.save()
     except IntegrityError as error:
@@ -65,6 +68,7 @@ def _check(purse: Purse, kind: Kind, amount: int) -> None:
     if kind == "deposit":
         purse.check_not_blocked()
         purse.check_limits(["deposit"], amount)
+        purse.check_countable()
     if amount < 0:
         purse.check_available(-amount)
     elif purse.totals.balance + amount > MAX_BALANCE:

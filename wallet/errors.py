@@ -1,4 +1,4 @@
-"""The ways in which the wallet refuses to move money. Amounts are in cents."""
+"""The ways in which the wallet refuses to move money. Amounts are in minor units."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -61,7 +61,8 @@ class LimitReached(Restricted):
 
     def __str__(self) -> str:
         what = "This deposit is" if self.kind == "deposit" else "This bet could lose"
-        return f"{what} {self.needed} cents, but the {self.kind} limit for the {self.period} has {self.available} left."
+        limit = f"the {self.kind} limit for the {self.period}"
+        return f"{what} {self.needed} minor units, but {limit} has {self.available} left."
 
 
 @dataclass(eq=False)
@@ -72,7 +73,7 @@ class InsufficientFunds(WalletRefusal):
     available: int
 
     def __str__(self) -> str:
-        return f"This needs {self.needed} cents, and {self.available} are available."
+        return f"This needs {self.needed} minor units, and {self.available} are available."
 
 
 @dataclass(eq=False)
@@ -121,12 +122,21 @@ class OutOfRange(WalletRefusal):
 
 class AmountOutOfRange(OutOfRange):
     def __str__(self) -> str:
-        return f"The amount must be from 1 to {self.maximum} cents."
+        return f"The amount must be from 1 to {self.maximum} minor units."
 
 
 class BalanceTooHigh(OutOfRange):
     def __str__(self) -> str:
-        return f"A balance cannot be raised above {self.maximum} cents."
+        return f"A balance cannot be raised above {self.maximum} minor units."
+
+
+class AccountFull(WalletRefusal):
+    code = "account_full"
+
+    def __str__(self) -> str:
+        return (
+            "This account's totals are near the largest number that JSON holds exactly. It can only withdraw."
+        )
 
 
 class ExclusionOutOfRange(OutOfRange):

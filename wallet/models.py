@@ -59,12 +59,20 @@ class Transfer(models.Model):
     at = models.DateTimeField()
     hand = models.CharField(max_length=32, null=True)
     reference = models.CharField(max_length=255, null=True)
+    brand = models.CharField(
+        max_length=64,
+        default="",
+        db_default="",
+        help_text="Whose reference it is; empty for the default brand.",
+    )
     reason = models.TextField(default="")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                name="reference_is_used_once", fields=["reference"], condition=Q(reference__isnull=False)
+                name="reference_is_used_once",
+                fields=["reference", "brand"],
+                condition=Q(reference__isnull=False),
             ),
             models.UniqueConstraint(
                 name="hand_is_paid_once", fields=["hand"], condition=Q(kind="settlement")

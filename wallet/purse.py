@@ -11,9 +11,20 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.db.models import Exists, OuterRef
 
-from wallet.errors import Excluded, InsufficientFunds, LimitReached, NeedsBuiltInWallet, Suspended
+from wallet.errors import (
+    AccountFull,
+    Excluded,
+    InsufficientFunds,
+    LimitReached,
+    NeedsBuiltInWallet,
+    Suspended,
+)
 from wallet.limits import PERIODS, Kind, Limits, Period, Slot
 from wallet.models import Entry
+
+# Each leaves room below 2^53 for what a solo hand and a live one could add.
+MAX_WON = 3 * 10**15
+MAX_TOTAL = 8 * 10**15
 
 
 class Totals(NamedTuple):
@@ -86,6 +97,14 @@ class Purse:
         self.check_not_blocked()
         self.check_limits(("loss", "wager"), extra_exposure)
         self.check_available(extra_held)
+        self.check_countable()
+
+    def check_countable(self) -> None:
+        """Refuse to go on with an account whose totals could pass 2^53 - 1, which JSON readers would round."""
+        totals = self.totals
+        won = max(totals.balance, -totals.lost)
+        if won > MAX_WON or max(totals.wagered, totals.deposited) > MAX_TOTAL:
+            raise AccountFull
 
     def check_not_blocked(self) -> None:
         if self.excluded_until and self.excluded:

@@ -20,7 +20,7 @@ Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Reason = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]*$")]
 PlayerFilter = Annotated[str, Field(description="A player's id, username or external id.")]
 Moment = Annotated[str, Field(max_length=64, description="A day, or an RFC 3339 time.")]
-Amount = Annotated[int, Field(ge=1, le=MAX_TRANSFER, description="Cents.")]
+Amount = Annotated[int, Field(ge=1, le=MAX_TRANSFER, description="In the minor unit of the currency.")]
 
 
 def _day(value: object) -> date:

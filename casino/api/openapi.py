@@ -18,7 +18,7 @@ from casino.core import idempotency, problems
 
 ID_PATTERN = "[A-Za-z0-9_-]{1,64}"
 _DESCRIPTION = (
-    "Amounts are whole cents, times are RFC 3339 in UTC, and ids are opaque. Unknown fields are refused."
+    "Amounts are integers of the minor unit, times are RFC 3339 in UTC, and ids are opaque. Unknown fields are refused."
     " A route that changes something honours `Idempotency-Key`. Errors are RFC 9457 problem documents."
 )
 

@@ -66,6 +66,8 @@ class Route:
     _: KW_ONLY
     status: int = 200
     key_required: bool = False
+    # Whether its key is a payment's reference, and so belongs to the brand of the player in its path.
+    key_is_reference: bool = False
     # The media types that it can answer in, besides JSON.
     other_media: tuple[str, ...] = ()
     # Whether it answers 202 until its work is done.

@@ -27,6 +27,7 @@ ROUTE_MODULES = (
     "operator.brands",
     "operator.personal_data",
     "operator.money",
+    "operator.transfers",
     "operator.hands",
     "operator.tables",
     "operator.currencies",

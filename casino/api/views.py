@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from casino.accounts import erased_answers
+from casino.accounts import erased_answers, references
 from casino.accounts.authentication import Access, caller_of
 from casino.accounts.models import PlayerActivity
 from casino.api import inputs, looks, released_answers
@@ -109,7 +109,9 @@ def _serve_command(
             return run_command(run), False
         request = idempotency.canonical_request(call.request, content)
         is_its_answer = partial(released_answers.is_answer_to, route.handler.__name__, arguments)
-        return idempotency.once(call.viewer or "operator", call.idempotency_key, request, run, is_its_answer)
+        return idempotency.once(
+            _owner_of_key(route, call, arguments), call.idempotency_key, request, run, is_its_answer
+        )
 
     try:
         answer, replayed = yield from run_with_debit(run_once, call.caller.session, call.idempotency_key)
@@ -122,6 +124,11 @@ def _serve_command(
             erased_answers.for_replay(answer), route.status, headers={"Idempotent-Replayed": "true"}
         )
     return Response(answer, route.status)
+
+
+def _owner_of_key(route: Route, call: Call, arguments: dict[str, Any]) -> str:
+    brand = references.brand_of(arguments["player_id"]) if route.key_is_reference else ""
+    return f"brand:{brand}" if brand else call.viewer or "operator"
 
 
 def _record_refusal(kind: str, call: Call, arguments: dict[str, Any], refusal: Restricted) -> None:

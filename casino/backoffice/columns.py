@@ -39,3 +39,7 @@ def _described(show: Any, path: str, heading: str, *, is_number: bool = False) -
     # The admin makes a CSS class of the name.
     show.__name__ = "number" if is_number else "text"
     return cast(Column, show)
+
+
+# For a list with amounts. It is left out where the casino has only one currency.
+CURRENCY = column("currency", str)

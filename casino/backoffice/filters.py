@@ -9,7 +9,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from casino.backoffice.display import Names, words
+from casino.core.currencies import exponents
 from casino.core.errors import Invalid
+from games import tables
+from games.models import TableSummary
+from wallet.models import Account
 
 
 class Filter(admin.SimpleListFilter):
@@ -28,6 +32,21 @@ class Filter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         value = self.value()
         return self.narrow(queryset, value) if value else queryset
+
+
+class CurrencyFilter(Filter):
+    """Shows the tables or the players of one currency."""
+
+    title = parameter_name = "currency"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(code, code) for code in exponents()]
+
+    @classmethod
+    def narrow(cls, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        if queryset.model is TableSummary:
+            return queryset.filter(tables.in_currency(value))
+        return queryset.filter(id__in=Account.objects.filter(currency=value).values("owner"))
 
 
 class IdFilter(Filter):

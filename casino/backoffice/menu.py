@@ -10,6 +10,7 @@ from casino.backoffice.pages import (
     alerts,
     brands,
     compliance,
+    currencies,
     hands,
     journal,
     ledger,
@@ -23,7 +24,7 @@ from casino.backoffice.pages import (
     webhooks,
 )
 from casino.compliance.models import Export
-from casino.core.models import Alert
+from casino.core.models import Alert, Currency
 from casino.integrations.webhooks.models import Endpoint, Message
 from casino.journal.models import JournalRecord
 from casino.operations.models import AccessRecord
@@ -46,7 +47,12 @@ MENU: dict[str, dict[type[Model], type[ReadOnlyAdmin]]] = {
         Event: records.EventAdmin,
         Commitment: seeds.SeedAdmin,
     },
-    "Money": {Transfer: ledger.TransferAdmin, Entry: ledger.EntryAdmin, HoldChange: ledger.HoldAdmin},
+    "Money": {
+        Currency: currencies.CurrencyAdmin,
+        Transfer: ledger.TransferAdmin,
+        Entry: ledger.EntryAdmin,
+        HoldChange: ledger.HoldAdmin,
+    },
     "Compliance": {
         Alert: alerts.AlertAdmin,
         Export: compliance.ExportAdmin,

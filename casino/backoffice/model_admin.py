@@ -15,10 +15,12 @@ from django.views.decorators.http import require_safe
 
 from casino.accounts.actors import Right
 from casino.backoffice import display, search
+from casino.backoffice.columns import CURRENCY
 from casino.backoffice.display import Names, Panel, url
 from casino.backoffice.filters import IdFilter
 from casino.backoffice.forms import ActionForm, Breadcrumbs, action_view, actor_of, render
 from casino.backoffice.paginator import CursorPaginator
+from casino.core.currencies import exponents
 from casino.core.errors import NotFound
 from casino.operations import access_log
 
@@ -63,6 +65,11 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         """Allow only `list_filter`. Django would filter on any column, a password's hash included."""
         return any(lookup == getattr(each, "parameter_name", each) for each in self.list_filter)
 
+    def get_list_display(self, request: HttpRequest) -> Any:
+        if CURRENCY in self.list_display and len(exponents()) < 2:
+            return [each for each in self.list_display if each is not CURRENCY]
+        return self.list_display
+
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist = super().get_changelist_instance(request)
         self.prefetch(list(changelist.result_list))
@@ -92,7 +99,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return [(getattr(row, field) or "").removeprefix("player:") for field in self.name_fields]
 
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        columns = self._by_heading([*self.list_display, *self.detail_display])
+        columns = self._by_heading([*self.get_list_display(request), *self.detail_display])
         return {
             "panels": [Panel(self.noun, [(text, self._cell(each, row)) for text, each in columns.items()])]
         }
@@ -118,7 +125,9 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         rows = list((queryset if queryset.ordered else queryset.order_by("-pk"))[:count])
         self.prefetch(rows)
         columns = {
-            text: each for text, each in self._by_heading(self.list_display).items() if text not in without
+            text: each
+            for text, each in self._by_heading(self.get_list_display(request)).items()
+            if text not in without
         }
         cells = [[self._cell(each, row) for each in columns.values()] for row in rows]
         for row, line in zip(rows, cells, strict=True):

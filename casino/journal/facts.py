@@ -145,12 +145,14 @@ def _transfers(keys: Sequence[str]) -> Iterator[Fact]:
         }
         entries[transfer].append({"account": account, "kind": kind, "amount": amount, **given})
 
-    columns = "kind currency hand reference reason"
-    for key, at, kind, currency, hand, reference, reason in _rows(Transfer, keys, columns):
+    columns = "kind currency hand reference reason brand"
+    for key, at, kind, currency, hand, reference, reason, brand in _rows(Transfer, keys, columns):
         of_players = [entry for entry in entries[key] if entry["account"] not in HOUSE_ACCOUNTS]
         credited = sum(entry["amount"] for entry in of_players if entry["amount"] > 0)
         debited = -sum(entry["amount"] for entry in of_players if entry["amount"] < 0)
         fields = {"currency": currency, "hand": hand, "reference": reference, "reason": reason}
+        if brand:
+            fields["brand"] = brand
         yield _fact(
             at,
             "transfer",

@@ -52,6 +52,7 @@ class TransferRecord(_Record):
     hand: str | None
     reference: str | None
     reason: str
+    brand: str = ""
     entries: list[TransferEntry]
 
 

@@ -20,6 +20,7 @@ MAX_EXPONENT = 12
 MAX_SCALE = MAX_STAKE // defaults.DEFAULT_MIN_BANK
 MAX_LARGE_WIN = 10**15
 
+_NAMED_BY_SETTING = "CASINO_CURRENCY names it."
 _ISO_EXPONENTS: dict[str, int | None] = {each.code: each.exponent for each in iso4217.Currency}
 
 
@@ -45,8 +46,7 @@ def add(
                 currency.save(force_insert=True)
         except IntegrityError:
             raise _taken(code) from None
-        after = {"exponent": currency.exponent, "scale": scale, "large_win": currency.large_win}
-        actor.record("currency_added", f"currency:{code}", reason=reason, after=after)
+        _record_addition(actor, currency, reason)
         for config in defaults.copies_of_default_tables(code, scale):
             if tables.config_of(config.slug):
                 raise Invalid("code", f"{code} needs the slug {config.slug}, which another table has.")
@@ -90,11 +90,20 @@ def install_default() -> None:
     if exponent is None:
         exponent = USUAL_EXPONENT
     if not Currency.objects.exists():
-        Currency.objects.create(code=code, exponent=exponent)
+        with transaction.atomic():
+            first = Currency.objects.create(code=code, exponent=exponent)
+            # To a reader of the journal, a currency without such a record has two decimals, as in release 1.
+            if exponent != USUAL_EXPONENT:
+                _record_addition(CONSOLE, first, _NAMED_BY_SETTING)
     elif not Currency.objects.filter(code=code).exists():
-        add(CONSOLE, code=code, exponent=exponent, reason="CASINO_CURRENCY names it.")
+        add(CONSOLE, code=code, exponent=exponent, reason=_NAMED_BY_SETTING)
     Currency.objects.filter(code=code, set_by_environment=False).update(set_by_environment=True)
     defaults.install_defaults(code)
+
+
+def _record_addition(actor: Actor, currency: Currency, reason: str) -> None:
+    after = {"exponent": currency.exponent, "scale": currency.scale, "large_win": currency.large_win}
+    actor.record("currency_added", f"currency:{currency.code}", reason=reason, after=after)
 
 
 def _standard_exponent(code: str) -> int | None:

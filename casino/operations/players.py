@@ -7,7 +7,7 @@ from typing import Literal
 
 from django.db import transaction
 
-from casino.accounts import passwords, protection, redaction, tokens, users
+from casino.accounts import passwords, protection, redaction, references, tokens, users
 from casino.accounts.actors import Actor, Right, check_reason
 from casino.accounts.models import DEFAULT_BRAND, PlayerActivity, User
 from casino.core.errors import AccountClosed, Invalid
@@ -91,7 +91,14 @@ def move_money(
     reason = redaction.redact(reason, player)
     signed = -amount if kind == "withdrawal" else amount
     entry, is_new = cashier.move(
-        player, kind, signed, now=timekeeping.now(), reference=reference, reason=reason, hand=hand
+        player,
+        kind,
+        signed,
+        now=timekeeping.now(),
+        reference=reference,
+        brand=references.brand_of(player),
+        reason=reason,
+        hand=hand,
     )
     if is_new:
         # Again, now that the account is locked.

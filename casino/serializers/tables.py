@@ -44,7 +44,7 @@ class SkippedOffer(TypedDict):
 
 
 class TableSeat(TypedDict):
-    """`bets` is what the seat has on the felt, or null. `offer` is its standing offer to bank, in cents.
+    """`bets` is what the seat has on the felt, or null. `offer` is its standing offer to bank, in minor units.
 
     Only your own seat has the fields from `rounds_left` on. You keep it if you sit out that many more rounds, and
     lose it at `idle_until` if nobody bets. `offer_skipped` is null unless the button is passing your offer by.

@@ -3,7 +3,6 @@ import hashlib
 from contextlib import suppress
 from functools import cache
 
-from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
@@ -13,7 +12,7 @@ from django.views.decorators.http import require_safe
 from casino.accounts import tokens
 from casino.accounts.brands import brand_named
 from casino.accounts.models import DEFAULT_BRAND, Brand, Token
-from casino.core.money import exponent_of
+from casino.core.currencies import exponents
 from casino.serializers.brands import serialize_public_brand
 from casino.web.inline import one_script, one_style
 from fairness import draws, keys, receipts
@@ -34,8 +33,7 @@ def client(request: HttpRequest) -> HttpResponse:
 def provably_fair(request: HttpRequest) -> HttpResponse:
     parts = _fair_page_parts()
     chain = draws.chain()
-    exponents = {settings.CASINO_CURRENCY: exponent_of(settings.CASINO_CURRENCY)}
-    casino = {"keys": keys.public_keys(), "chain": chain and chain.info(), "exponents": exponents}
+    casino = {"keys": keys.public_keys(), "chain": chain and chain.info(), "exponents": exponents()}
     response = render(request, "web/fair.html", parts | {"casino": casino})
     return _guarded(response, parts["policy"], _brand_of(request))
 

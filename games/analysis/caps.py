@@ -38,7 +38,7 @@ def at_largest_ante(rules: RuleSet, config: TableConfig) -> CappedRuleSet | None
 
 
 def largest_main_win(rules: RuleSet, config: TableConfig) -> int:
-    """In cents and before the cap: the largest Ante and raises, each paid at its best odds."""
+    """In minor units and before the cap: the largest Ante and raises, each paid at its best odds."""
     ante = config.limits["ante"].max
     raised = ante * max((dearest_showdown(rules.streets, ()), *rules.blind_spot_raises))
     opening = sum(_best_win(rules, bet, ante) for bet in rules.bets if bet.kind in ("ante", "matching"))
@@ -46,13 +46,13 @@ def largest_main_win(rules: RuleSet, config: TableConfig) -> int:
 
 
 def largest_side_win(rules: RuleSet, config: TableConfig) -> int:
-    """In cents and before the cap: every side bet that the table offers, at its limit and best odds."""
+    """In minor units and before the cap: every side bet that the table offers, at its limit and best odds."""
     offered = [bet for bet in rules.bets if bet.kind == "side" and bet.name in config.limits]
     return sum(_best_win(rules, bet, config.limits[bet.name].max) for bet in offered)
 
 
 def largest_win(rules: RuleSet, config: TableConfig) -> int:
-    """The most that one spot can win under the table's cap, in cents, if one hand makes every bet's best line."""
+    """The most that one spot can win under the table's cap, in minor units, if one hand makes every bet's best line."""
     main, side = largest_main_win(rules, config), largest_side_win(rules, config)
     if config.max_payout is None:
         return main + side
@@ -62,7 +62,7 @@ def largest_win(rules: RuleSet, config: TableConfig) -> int:
 
 
 def largest_house_loss(rules: RuleSet, config: TableConfig) -> int:
-    """A bound on what one round can cost the house, in cents. Where a player banks, it costs nothing."""
+    """A bound on what one round can cost the house, in minor units. Where a player banks, it costs nothing."""
     return 0 if rules.player_banked else config.seat_count * largest_win(rules, config)
 
 

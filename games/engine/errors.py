@@ -85,7 +85,7 @@ class CannotAffordRaise(Refusal):
     available: int
 
     def __str__(self) -> str:
-        return f"{self.action} needs {self.needed} more cents, and you have {self.available}."
+        return f"{self.action} needs {self.needed} more minor units, and you have {self.available}."
 
 
 @dataclass(eq=False)

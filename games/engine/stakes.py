@@ -94,9 +94,9 @@ def check_wager(rules: RuleSet, amount: int, limit: Limit | None, label: str, fi
         raise Invalid(field, f"This table does not offer the {label}.")
     if not limit.min <= amount <= limit.max:
         raise StakeOutOfRange(
-            field, f"The {label} must be from {limit.min} to {limit.max} cents.", limit.min, limit.max
+            field, f"The {label} must be from {limit.min} to {limit.max} minor units.", limit.min, limit.max
         )
     if amount % rules.wager_unit:
         raise StakeNotAMultiple(
-            field, f"The {label} must be a multiple of {rules.wager_unit} cents.", rules.wager_unit
+            field, f"The {label} must be a multiple of {rules.wager_unit} minor units.", rules.wager_unit
         )

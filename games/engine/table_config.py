@@ -110,7 +110,7 @@ def _check_bank(config: TableConfig, rules: RuleSet, highest: int) -> None:
     top_rake = max((step.rake for step in config.rake), default=0)
     if config.min_bank is None or config.min_bank <= top_rake:
         raise BankBelowRake(
-            "min_bank", f"The minimum bank must exceed the top rake of {top_rake} cents.", top_rake + 1
+            "min_bank", f"The minimum bank must exceed the top rake of {top_rake} minor units.", top_rake + 1
         )
     check_wager(rules, config.min_bank, Limit(1, highest), "minimum bank", "min_bank")
 

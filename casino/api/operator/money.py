@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from casino.accounts import references
 from casino.accounts.users import find_player
 from casino.api.inputs import Amount, Id, ReasonOptional, ReasonRequired
 from casino.api.paging import Page
@@ -38,6 +39,7 @@ class TransferResult(StatementEntry):
     "manage",
     status=201,
     key_required=True,
+    key_is_reference=True,
     logs_refusal_as="deposit_refused",
 )
 def deposit(call: Call, player_id: str, body: Payment) -> TransferResult:
@@ -45,13 +47,27 @@ def deposit(call: Call, player_id: str, body: Payment) -> TransferResult:
     return _move(call, player_id, "deposit", body)
 
 
-@route("POST", "/operator/players/{player_id}/withdrawals", "manage", status=201, key_required=True)
+@route(
+    "POST",
+    "/operator/players/{player_id}/withdrawals",
+    "manage",
+    status=201,
+    key_required=True,
+    key_is_reference=True,
+)
 def withdraw(call: Call, player_id: str, body: Payment) -> TransferResult:
     """Debit money that you pay out. Held money cannot be withdrawn."""
     return _move(call, player_id, "withdrawal", body)
 
 
-@route("POST", "/operator/players/{player_id}/adjustments", "manage", status=201, key_required=True)
+@route(
+    "POST",
+    "/operator/players/{player_id}/adjustments",
+    "manage",
+    status=201,
+    key_required=True,
+    key_is_reference=True,
+)
 def adjust(call: Call, player_id: str, body: Adjustment) -> TransferResult:
     """Correct a balance with a new transfer from or to the house."""
     if not body.amount:
@@ -69,7 +85,8 @@ def _move(
     call: Call, player: str, kind: Literal["deposit", "withdrawal", "adjustment"], body: Payment | Adjustment
 ) -> TransferResult:
     assert call.idempotency_key is not None
-    earlier = Transfer.objects.filter(reference__in=idempotency.stored_forms(call.idempotency_key))
+    forms = idempotency.stored_forms(call.idempotency_key)
+    earlier = Transfer.objects.filter(reference__in=forms, brand=references.brand_of(player))
     reference = earlier.values_list("reference", flat=True).first() or call.idempotency_key
     entry, _ = players.move_money(call.actor, player, kind, reference=reference, **dict(body))
     return TransferResult(**serialize_entry(entry), wallet=wallet_of(player))

@@ -13,6 +13,7 @@ from casino.compliance import reports
 from casino.compliance.reports.amounts import as_decimals, of_currency
 from casino.core.currencies import CurrencyCode, known_or_default
 from casino.core.errors import Invalid, NotFound
+from casino.core.money import MAX_EXACT
 from casino.core.periods import find_zone, parse_period
 from casino.integrations.wallets.reconciliation import WalletTransactionRow, wallet_transactions
 from casino.operations.exports import check_table_and_brand
@@ -119,6 +120,8 @@ def _answer(
     if query.format == "json" or not (query.format or prefers_csv):
         if query.amounts == "decimal":
             raise Invalid("amounts", "Only CSV has decimal amounts. Add format=csv.")
+        if any(type(value) is int and abs(value) > MAX_EXACT for row in rows for value in row.values()):
+            raise Invalid("format", "A total is too large for JSON to hold exactly. Use format=csv.")
         return Report(
             since=period.since,
             until=period.until,

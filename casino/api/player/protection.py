@@ -13,7 +13,7 @@ from wallet.protection import MAX_EXCLUSION_DAYS
 
 
 class PeriodLimits(Document):
-    """In cents, over the last 24 hours, 7 days and 30 days. What is left out stays, and null lifts a limit."""
+    """In minor units, over the last 24 hours, 7 days and 30 days. What is left out stays, and null lifts a limit."""
 
     day: Cents | None = None
     week: Cents | None = None

@@ -9,7 +9,7 @@ from django.db.models import F, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from casino.backoffice import display
-from casino.backoffice.columns import column, money_column, time_column
+from casino.backoffice.columns import CURRENCY, column, money_column, time_column
 from casino.backoffice.display import NOTHING, Names, Panel, url, when
 from casino.backoffice.filters import Filter, IdFilter, by
 from casino.backoffice.forms import (
@@ -108,6 +108,7 @@ class HandAdmin(HistoryAdmin):
         column("table", display.table_link),
         column("players", str),
         column("status", display.badge),
+        CURRENCY,
         money_column("stake", "Staked"),
         money_column("net", "Player's net", signed=True),
     )

@@ -7,7 +7,7 @@ from django.db.models import F, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from casino.backoffice import display
-from casino.backoffice.columns import column, money_column, name_column, time_column
+from casino.backoffice.columns import CURRENCY, column, money_column, name_column, time_column
 from casino.backoffice.display import excerpt, url
 from casino.backoffice.filters import Filter, IdFilter, by
 from casino.backoffice.model_admin import HistoryAdmin, preview
@@ -49,8 +49,10 @@ class TransferAdmin(HistoryAdmin):
         time_column(),
         "kind",
         column("players", str),
+        CURRENCY,
         money_column("amount", "To players", signed=True),
         column("hand", display.hand_link),
+        column("reference", excerpt),
         column("reason", excerpt),
     )
     detail_display = ("reason", "currency", "reference", column("id", display.code))
@@ -90,6 +92,7 @@ class EntryAdmin(HistoryAdmin):
         name_column("account"),
         "kind",
         "bet",
+        CURRENCY,
         money_column("amount", signed=True),
         money_column("balance"),
         column("transfer.hand", display.hand_link),
@@ -119,6 +122,7 @@ class HoldAdmin(HistoryAdmin):
         time_column(),
         name_column("account", "Player"),
         column("kind", display.words, "Change"),
+        CURRENCY,
         money_column("amount"),
         money_column("exposure"),
         column("hand", display.hand_link),

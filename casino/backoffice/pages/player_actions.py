@@ -14,6 +14,7 @@ from casino.backoffice.display import local_time, url
 from casino.backoffice.forms import ActionForm, Outcome, SecretForm, reason_field, username_field, validator
 from casino.backoffice.pages.protection import blocks_on
 from casino.backoffice.pages.seeds import reveal_outcome
+from casino.core.currencies import exponents
 from casino.operations import players
 from games import timekeeping
 
@@ -39,6 +40,13 @@ class AddPlayer(ActionForm):
         max_length=255, required=False, empty_value=None, help_text="Their id in your own system."
     )
     reason = reason_field(required=False)
+
+    def set_up_fields(self) -> None:
+        self.fields["currency"] = forms.ChoiceField(
+            initial=self.currency,
+            choices=[(code, code) for code in exponents()],
+            help_text="It never changes.",
+        )
 
     def clean_date_of_birth(self) -> Any:
         born = self.cleaned_data["date_of_birth"]

@@ -11,9 +11,9 @@ from django.utils.html import format_html_join
 
 from casino.accounts.models import Role, StaffAction, Token, User, name_key
 from casino.backoffice import display
-from casino.backoffice.columns import money_column, time_column
+from casino.backoffice.columns import CURRENCY, money_column, time_column
 from casino.backoffice.display import NOTHING, Panel, url, when
-from casino.backoffice.filters import Filter
+from casino.backoffice.filters import CurrencyFilter, Filter
 from casino.backoffice.forms import ActionForm, actor_of
 from casino.backoffice.model_admin import HistoryAdmin, preview
 from casino.backoffice.pages import cashier, personal_data, player_actions, protection
@@ -75,13 +75,14 @@ class PlayerAdmin(HistoryAdmin):
     list_display = (
         "username",
         _status,
+        CURRENCY,
         money_column("account.balance"),
         money_column("account.held"),
         "external_id",
         time_column("created_at", "Registered"),
         time_column("last_login", "Last login"),
     )
-    list_filter = (StatusFilter,)
+    list_filter = (StatusFilter, CurrencyFilter)
     search_fields = ("username",)
     search_help_text = "Type part of a username, or a whole id or external id."
     list_forms = (player_actions.AddPlayer,)

@@ -16,7 +16,7 @@ from casino.core.money import format_money
 from casino.journal.scopes import adjustments_of
 from wallet.limits import Limits
 
-_IN_CENTS = "As recorded: amounts are in cents."
+_IN_MINOR_UNITS = "As recorded: amounts are in minor units, such as cents."
 
 
 def _stored(text: str) -> str:
@@ -38,7 +38,7 @@ class EventAdmin(HistoryAdmin):
         column("hand", display.hand_link),
         column("number", display.count),
     )
-    detail_display = (column("data", _stored, "Data, in cents"),)
+    detail_display = (column("data", _stored, "Data, in minor units"),)
     list_filter = (by("hand", ordering="number"), by("table", "stream", prefix="table:", ordering="-number"))
 
 
@@ -73,7 +73,7 @@ class ProtectionChangeAdmin(HistoryAdmin):
         column("suspended", display.yes_or_no),
         time_column("excluded_until", "Excluded until"),
     )
-    detail_display = (column("limits", display.document, "All limits, in cents"),)
+    detail_display = (column("limits", display.document, "All limits, in minor units"),)
     list_filter = (by("player", "account"),)
     name_fields = ("account",)
 
@@ -124,5 +124,5 @@ class StaffActionAdmin(HistoryAdmin):
         before, after = _flattened(row.before), _flattened(row.after)
         changed = [name for name in before | after if before.get(name) != after.get(name)]
         rows = [[name, before.get(name, NOTHING), after.get(name, NOTHING)] for name in changed]
-        changes = Panel("What changed", rows, ["Field", "Before", "After"], note=_IN_CENTS)
+        changes = Panel("What changed", rows, ["Field", "Before", "After"], note=_IN_MINOR_UNITS)
         return {"panels": [*super().get_detail_context(request, row)["panels"], changes]}

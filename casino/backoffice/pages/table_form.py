@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from django import forms
@@ -186,6 +187,10 @@ class _TableForm(OverrideForm):
     def clean(self) -> None:
         super().clean()
         if ruleset := self.cleaned_data.get("ruleset"):
+            if not self.games[ruleset].player_banked:
+                # They are ignored, and may have been filled in for another currency.
+                for name in ("min_bank", *chain.from_iterable(RAKE_ROWS)):
+                    self.errors.pop(name, None)
             check_table_form(self, self.games[ruleset])
             self.check_override(ruleset)
 

@@ -10,8 +10,9 @@ from django.http import HttpRequest
 
 from casino.accounts.models import StaffAction
 from casino.backoffice import display
-from casino.backoffice.columns import column
+from casino.backoffice.columns import CURRENCY, column
 from casino.backoffice.display import NOTHING, Names, Panel, url
+from casino.backoffice.filters import CurrencyFilter
 from casino.backoffice.forms import ActionForm, Outcome
 from casino.backoffice.model_admin import ReadOnlyAdmin, preview
 from casino.backoffice.pages.overrides import OverrideForm
@@ -122,7 +123,7 @@ class OpenSeveral(ActionForm):
     def set_up_fields(self) -> None:
         closed = TableSummary.objects.filter(status="closed").order_by("name")
         choices = [
-            (table.slug, table.name)
+            (table.slug, f"{table.name} ({table.slug})")
             for table in closed
             if not overrides.objection_to(rulesets.get(table.ruleset))
         ]
@@ -170,13 +171,14 @@ class TableAdmin(ReadOnlyAdmin):
         "name",
         column("ruleset", display.ruleset_link, "Rule set"),
         column("mode", display.words),
+        CURRENCY,
         column("settings", _range, "Ante"),
         column("standing", display.badge, "Status"),
         _phase,
         _seats,
     )
     ordering = ("slug",)
-    list_filter = ("status", "mode")
+    list_filter = ("status", "mode", CurrencyFilter)
     search_fields = ("name", "slug")
     list_forms = (AddTable, ReopenAll, OpenSeveral, CloseAll)
     object_forms = (EditTable, RevealSeed, Open, Close, Clear)

@@ -12,7 +12,7 @@ from django.urls import URLPattern, path
 
 from casino.accounts.models import Brand
 from casino.backoffice import display
-from casino.backoffice.columns import column, money_column, name_column, time_column
+from casino.backoffice.columns import CURRENCY, column, money_column, name_column, time_column
 from casino.backoffice.display import Panel, excerpt, url
 from casino.backoffice.filters import Filter, by
 from casino.backoffice.forms import ActionForm, Outcome, actor_of, reason_field, render
@@ -86,6 +86,7 @@ class WalletCallAdmin(HistoryAdmin):
         name_column("account", "Player"),
         column("wallet", str, "Brand"),
         "call",
+        CURRENCY,
         money_column("amount"),
         column("state", display.badge),
         column("hand", display.hand_link),

@@ -7,9 +7,12 @@ from django.apps import apps
 from django.db.models import Exists, F, OuterRef, Q, Subquery, TextField, Value
 from django.db.models.functions import Cast, Concat
 
-from casino.accounts.models import Role, User
+from casino.accounts.models import Role, StaffAction, User
 from casino.compliance.audit.findings import Findings, name_of
+from casino.core.currencies import exponents
 from casino.core.db.triggers import JOURNALLED
+from casino.core.models import Currency
+from casino.core.money import USUAL_EXPONENT
 from casino.journal.models import JournalRecord, QueuedFact
 from fairness.models import Commitment, SeedPair
 from games.engine.codec import HAND_STARTS
@@ -21,6 +24,19 @@ def check(findings: Findings) -> None:
     for model, condition, detail in _strays():
         for key in model.objects.filter(condition).values_list("pk", flat=True).iterator():
             findings.add(name_of(model, key), detail)
+    _check_exponents(findings)
+
+
+def _check_exponents(findings: Findings) -> None:
+    """A changed exponent would change the meaning of every amount, without touching one."""
+    additions = StaffAction.objects.filter(action="currency_added").values_list("subject", "after")
+    recorded = {subject.partition(":")[2]: (after or {}).get("exponent") for subject, after in additions}
+    stored = exponents()
+    for code in sorted(recorded.keys() | stored.keys()):
+        if code not in stored:
+            findings.add(name_of(Currency, code), "was added, and is missing")
+        elif stored[code] != (due := recorded.get(code, USUAL_EXPONENT)):
+            findings.add(name_of(Currency, code), f"has {stored[code]} decimals, and was added with {due}")
 
 
 def _strays() -> Iterator[tuple[Any, Any, str]]:

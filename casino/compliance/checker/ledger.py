@@ -35,6 +35,7 @@ class Account:
     last_entry_at: datetime | None = None
     holds: dict[str, dict[str, Any]] = field(default_factory=dict)
     protection: ProtectionRecord | None = None
+    brand: str | None = None
 
 
 class Ledger:
@@ -52,8 +53,10 @@ class Ledger:
 
     def check_transfer(self, record: TransferRecord) -> None:
         if record.reference is not None:
-            earlier = self._references.get(record.reference)
-            self._references.put(record.reference, record.position)
+            # No reference has a line break.
+            key = f"{record.brand}\n{record.reference}" if record.brand else record.reference
+            earlier = self._references.get(key)
+            self._references.put(key, record.position)
             require(earlier is None, f"Its reference was used for an earlier transfer, record {earlier}.")
         expect("The sum of the entries", sum(entry.amount for entry in record.entries), 0)
         if record.type != "settlement":
@@ -146,6 +149,10 @@ class Ledger:
         account = self.account(entry.account)
         before, currency = account.totals, account.currency or record.currency
         account.totals, account.currency, account.last_entry_at = stated, currency, record.at
+        if record.reference is not None:
+            earlier, account.brand = account.brand, record.brand
+            if earlier not in (None, record.brand):
+                return "payments name two brands"
         if record.currency != currency:
             return f"currency is {currency}, not {record.currency}"
         if account.whole or entry.number <= (before[0] or 0) + 1:

@@ -53,7 +53,7 @@ class Command(CasinoCommand):
         for moved in lost.movements.values():
             totals[moved.player, moved.currency] += moved.amount
         self.stdout.write(
-            "\nThis money moved after the backup, and is not in the balances here. Amounts are cents."
+            "\nThis money moved after the backup, and is not in the balances here. Amounts are in minor units."
         )
         self._table(Movement._fields, sorted(lost.movements.values()))
         self.stdout.write("\nEach balance here lacks:")

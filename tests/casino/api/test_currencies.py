@@ -3,11 +3,13 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from casino.compliance import audit
 from casino.core.models import Currency
 from casino.operations import currencies, setup
 from tests.support.api import BORN
 from tests.support.database import start_afresh
 from tests.support.in_process import in_process_casino
+from wallet.models import Account
 
 EXACT = 2**53 - 1
 
@@ -87,6 +89,7 @@ def test_a_player_sees_and_plays_only_the_tables_of_their_currency(casino):
     assert player.play("ultimate-solo-jpy")["currency"] == "JPY"
     deal = {"table": "ultimate-solo", "bets": {"ante": 1000}}
     assert player.refused("POST", "/hands", deal) == (409, "currency_mismatch")
+    assert player.refused("POST", "/tables/main-floor/seat") == (409, "currency_mismatch")
 
 
 def test_a_table_whose_round_could_pay_an_inexact_number_is_refused(casino):
@@ -128,3 +131,32 @@ def test_a_casino_starts_again_without_settings_after_staff_add_a_currency(casin
     assert Currency.objects.get(code="JPY").exponent == 0
     with pytest.raises(ImproperlyConfigured, match="real money"):
         setup.prepare()
+
+
+def test_an_account_whose_totals_near_the_largest_exact_number_can_only_withdraw(casino):
+    player = casino.player()
+    deposits = f"/operator/players/{player.id}/deposits"
+    assert casino.operator.refused("POST", deposits, {"amount": EXACT + 1}, key="a") == (400, "invalid")
+    Account.objects.filter(owner=player.id).update(wagered=EXACT - 10**12)
+    deal = {"table": "ultimate-solo", "bets": {"ante": 100}}
+    assert player.refused("POST", "/hands", deal) == (409, "account_full")
+    assert casino.operator.refused("POST", deposits, {"amount": 1}, key="b") == (409, "account_full")
+    assert casino.pay(player, "withdrawals", 100)["amount"] == -100
+
+
+def test_a_total_that_json_would_round_is_given_only_as_csv(casino):
+    for _ in range(2):
+        Account.objects.filter(owner=casino.player(balance=0).id).update(balance=2**52)
+    assert casino.operator.refused("GET", "/operator/reports/liability") == (400, "invalid")
+    assert str(2**53) in casino.operator.send("GET", "/operator/reports/liability?format=csv").text
+
+
+def test_the_audit_finds_an_exponent_that_was_changed(casino):
+    for code in ("JPY", "KWD"):
+        casino.operator.post("/operator/currencies", {"code": code})
+    casino.player(currency="JPY").play("ultimate-solo-jpy")
+    assert audit.run() == []
+    Currency.objects.filter(code__in=["FUN", "JPY"]).update(exponent=1)
+    Currency.objects.filter(code="KWD").delete()
+    found = " ".join(map(str, audit.run()))
+    assert all(words in found for words in ("added with 2", "added with 0", "is missing"))

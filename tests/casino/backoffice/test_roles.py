@@ -53,6 +53,8 @@ FORMS = {
     "players/*/close/": (SUPPORT, {}),
     "players/*/reopen/": (OPERATOR, {}),
     "players/*/erase/": (OPERATOR, {"understood": "on"}),
+    "currencies/-/add/": (OPERATOR, {"code": "JPY"}),
+    "currencies/*/large-win/": (OPERATOR, {"amount": "5"}),
     "brands/-/add/": (OPERATOR, {"name": "Acme", "short_name": "acme"}),
     "brands/*/edit/": (OPERATOR, {"name": "Renamed"}),
     "brands/*/theme/": (OPERATOR, {"theme_felt": "#123456"}),
@@ -292,6 +294,7 @@ def test_a_key_reaches_only_its_routes_and_none_leaks_or_rewrites_history(casino
         "export_id": floor.export,
         "webhook_id": floor.webhook,
         "code": "FUN",
+        "transfer_id": keys_of("transfers", floor)[0],
     }
     routes = [route for route in ROUTES if route.path.startswith("/operator/")]
     watch = Watch(floor)

@@ -11,7 +11,7 @@ import { isLaunched } from "./lib/storage.js";
 import { pageLink } from "./lib/urls.js";
 import { languagePicker, netAmount } from "./lib/widgets.js";
 import { logOut } from "./logout.js";
-import { secondsPlayed, session } from "./session.js";
+import { ownCurrency, secondsPlayed, session, usesPlayMoney } from "./session.js";
 import { t } from "./text/frame.js";
 
 const METER_REFRESH_MS = 5_000;
@@ -105,8 +105,7 @@ function banners() {
 
 function footer() {
   const age = brand.minimum_age;
-  const { play_money: playMoney, currency } = session.casino;
-  const notices = [t("adultsOnly"), playMoney && t("playMoney", { currency }), t("addictive")];
+  const notices = [t("adultsOnly"), usesPlayMoney() && t("playMoney", { currency: ownCurrency() }), t("addictive")];
   return [h("span.age", `${age}+`), h("p", notices.filter(Boolean).join(" "), " ", helpLink())];
 }
 

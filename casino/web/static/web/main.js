@@ -4,7 +4,7 @@ import { applyTheme } from "./embed/brand.js";
 import { attendToSite, reportError, reportReady } from "./embed/host.js";
 import { arriveByLaunch, closedScreen, codeInFragment } from "./embed/launch.js";
 import { drawFrame, siteName } from "./frame.js";
-import { api, connection, Problem } from "./lib/api.js";
+import { connection, Problem } from "./lib/api.js";
 import { byId, h, patch } from "./lib/dom.js";
 import { chooseLanguage, languageEvents } from "./lib/language.js";
 import { isLaunched } from "./lib/storage.js";
@@ -20,7 +20,7 @@ import { resetScreen } from "./screens/reset.js";
 import { statementScreen } from "./screens/statement.js";
 import { tableScreen } from "./screens/table.js";
 import { welcomeScreen } from "./screens/welcome.js";
-import { enter, forgetSession, refreshSession, session, sessionEvents } from "./session.js";
+import { enter, forgetSession, loadCasino, refreshSession, session, sessionEvents } from "./session.js";
 import { t } from "./text/frame.js";
 import { t as launchText } from "./text/launch.js";
 
@@ -110,7 +110,7 @@ connection.addEventListener("unauthenticated", () => {
 });
 
 applyTheme();
-session.casino = await api.get("/casino", { token: null });
+await loadCasino();
 await arrive().catch((problem) => (greeting ??= problem.message));
 attendToSite();
 if (!session.me) reportError({ code: "unauthenticated", message: greeting ?? launchText("openAgain") });

@@ -1,6 +1,7 @@
 // Who is playing, and with how much.
 
-import { api, serverNow } from "./lib/api.js";
+import { learnCurrency, PLAY_MONEY, showAmountsIn } from "./currency.js";
+import { api, Problem, serverNow } from "./lib/api.js";
 import { recall, remember } from "./lib/storage.js";
 
 /**
@@ -12,8 +13,36 @@ export const session = { casino: /** @type {any} */ (null), me: null, wallet: nu
 /** Sends `change`. */
 export const sessionEvents = new EventTarget();
 
+/** The player's currency, or for a visitor the one that they would register in. */
+export const ownCurrency = () => (session.wallet ?? session.casino).currency;
+
+export const usesPlayMoney = () => ownCurrency() === PLAY_MONEY;
+
+export async function loadCasino() {
+  const casino = await api.get("/casino", { token: null });
+  await learnCurrency(casino.currency);
+  session.casino = casino;
+  showAmountsIn(casino.currency);
+}
+
+/**
+ * For a screen about one table or hand. A visitor sees it in its currency. A player must have that currency, since
+ * their own money is on the same screen.
+ *
+ * @param {Visit} visit
+ * @param {string} currency
+ */
+export async function visitIn({ signal }, currency) {
+  if (session.wallet && session.wallet.currency !== currency) throw new Problem({ code: "currency_mismatch" });
+  await learnCurrency(currency);
+  if (signal.aborted) return;
+  showAmountsIn(currency);
+  signal.addEventListener("abort", () => showAmountsIn(ownCurrency()));
+}
+
 function change(values) {
   Object.assign(session, values);
+  showAmountsIn(ownCurrency());
   sessionEvents.dispatchEvent(new Event("change"));
 }
 
@@ -26,6 +55,7 @@ export async function refreshSession() {
   if (!token) return;
   const turn = ++refreshesAsked;
   const [me, wallet] = await Promise.all([api.get("/me"), api.get("/wallet")]);
+  await learnCurrency(wallet.currency);
   if (recall("token") !== token || turn < refreshShown) return;
   refreshShown = turn;
   change({ me, wallet });

@@ -9,5 +9,10 @@ const { keys = [], chain = null, exponents = {} } = JSON.parse(document.getEleme
 /** @type {import("../verifier/verify.js").Trusted} */
 export const trusted = { keys, chain, current: isServed };
 
-/** Amounts are shown with this currency's decimals until the next call. */
-export const showAmountsIn = (currency) => setExponent(Object.hasOwn(exponents, currency) ? exponents[currency] : 2);
+const known = new Map([["FUN", 2], ...Object.entries(exponents)]);
+
+/** A proof does not say how many decimals its currency has, so this page may not know. */
+export const knowsCurrency = (/** @type {string} */ currency) => known.has(currency);
+
+/** Amounts are shown with this currency's decimals until the next call, or in minor units if those are unknown. */
+export const showAmountsIn = (/** @type {string} */ currency) => setExponent(known.get(currency) ?? 0);

@@ -9,7 +9,7 @@ import { wasDropped } from "../verifier/play.js";
 import { seedsBySeat } from "../verifier/receipt.js";
 import { isBuiltIn } from "../verifier/rules.js";
 import { verify } from "../verifier/verify.js";
-import { showAmountsIn, trusted } from "./casino.js";
+import { knowsCurrency, showAmountsIn, trusted } from "./casino.js";
 import { compareWithKept, receiptsIn } from "./seen.js";
 import { stepsView } from "./steps.js";
 
@@ -64,6 +64,7 @@ function proofCard(/** @type {Report} */ report, whileWaiting) {
     h("h2", headline),
     h("p", reason),
     !isBuiltIn(proof.ruleset) && h("p", t("own_rules_why")),
+    !knowsCurrency(proof.currency) && h("p.small", t("minor_units", { currency: proof.currency })),
     unchecked.map(({ detail }) => h("p.small", detail)),
     state === "waiting" && whileWaiting,
     h(

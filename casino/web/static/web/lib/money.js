@@ -29,9 +29,11 @@ export const money = (amount, exponent = ownExponent) => format(amount, exponent
 /** With a plus sign for a gain. @type {MoneyFormat} */
 export const signedMoney = (amount, exponent = ownExponent) => format(amount, exponent, { signDisplay: "exceptZero" });
 
-/** Without the decimals of a whole amount. @type {MoneyFormat} */
+/** Without the decimals of a whole amount, or with over three of them, without the last zeros. @type {MoneyFormat} */
 export const shortMoney = (amount, exponent = ownExponent) =>
-  format(amount, exponent, { trailingZeroDisplay: "stripIfInteger" });
+  exponent > 3
+    ? format(amount, exponent, { minimumFractionDigits: 0, maximumFractionDigits: exponent })
+    : format(amount, exponent, { trailingZeroDisplay: "stripIfInteger" });
 
 /** As short as it can be, with a plus sign for a gain. @type {MoneyFormat} */
 export const shortSignedMoney = (amount, exponent = ownExponent) =>

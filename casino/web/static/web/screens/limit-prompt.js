@@ -5,7 +5,7 @@ import { h, withValues } from "../lib/dom.js";
 import { money, parseMoney, wholeUnit } from "../lib/money.js";
 import { recall, remember } from "../lib/storage.js";
 import { field, panel, Requests, refuse } from "../lib/widgets.js";
-import { session } from "../session.js";
+import { session, usesPlayMoney } from "../session.js";
 import { t } from "../text/limits.js";
 import { t as problemText } from "../text/problems.js";
 import { limitTitle, PERIODS } from "./limits.js";
@@ -17,7 +17,7 @@ export const endLimitPrompt = () => remember("limitPrompt", null);
 export function limitPrompt(/** @type {() => void} */ draw) {
   const requests = new Requests(draw);
   // Play money is granted, not deposited, so a deposit limit would not hold it back.
-  const kind = session.casino.play_money ? "loss" : "deposit";
+  const kind = usesPlayMoney() ? "loss" : "deposit";
   let confirmation = "";
 
   async function save({ amount: text, period }) {

@@ -76,7 +76,7 @@ export async function lobbyScreen({ show, signal }) {
 
   async function refresh() {
     [tables, openHands] = await Promise.all([
-      everyPage("/tables"),
+      everyPage(session.me ? "/tables" : `/tables?currency=${session.casino.currency}`),
       session.me ? everyPage("/hands?status=open") : [],
       refreshSession(),
     ]);

@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { when } from "../lib/format.js";
 import { actionName, streetName } from "../lib/terms.js";
 import { panel } from "../lib/widgets.js";
+import { visitIn } from "../session.js";
 import { feltView } from "../table/felt.js";
 import { showTable } from "../table/layout.js";
 import { rulesOf } from "../table/rules.js";
@@ -59,9 +60,11 @@ function stepsOf(final, events) {
 }
 
 /** @param {Visit} visit */
-export async function replayScreen({ show, id }) {
+export async function replayScreen(visit) {
+  const { show, id } = visit;
   const final = await api.get(`/hands/${id}`);
   if (final.status === "open") return location.replace(`#/table/${final.table}`);
+  await visitIn(visit, final.currency);
   const [rules, events] = await Promise.all([rulesOf(final.ruleset), api.get(`/hands/${id}/events`)]);
   const steps = stepsOf(final, events.results);
 

@@ -154,6 +154,7 @@ export class Draft {
       "data-key": this.revision,
       "aria-label": t("typed.label", { bet, range }),
       "aria-invalid": this.mistakes.has(name),
+      class: shortMoney(this.limits[name].max - 1).length > 6 && "long",
       inputmode: "decimal",
       autocomplete: "off",
       value: this.bets[name] ? shortMoney(this.bets[name]) : "",

@@ -39,6 +39,7 @@ export function spotSettlement(rules, spot) {
   const columns = [t("bet"), [t("stake"), "number"], [t("result"), "number"], [t("back"), "number"]];
   return h(
     "div.stack",
+    { class: money(Math.max(result.staked, result.returned)).length > 7 && "long-amounts" },
     bestFive(blind ? t("blindSeat", { seat }) : t("you"), result),
     h("p.small", showdownReason(spot)),
     grid(columns, [...rows, total]),

@@ -46,6 +46,7 @@ export const t = catalogue({
     waiting: "Not complete yet",
     waiting_why: "The cards can be checked once the server seed is revealed.",
     own_rules: "{verdict}, under rules that are not built in",
+    minor_units: "This page does not know {currency}, so amounts are in its smallest unit, such as cents.",
     own_rules_why: "The rules are the operator's own. Compare the paytables below with those that the table showed.",
     voided: "The hand was voided: {reason}",
     dropped:
@@ -106,6 +107,7 @@ export const t = catalogue({
     waiting: "Aún incompleta",
     waiting_why: "Las cartas se podrán comprobar cuando se revele la semilla del servidor.",
     own_rules: "{verdict}, con reglas que no son de serie",
+    minor_units: "Esta página no conoce {currency}, así que los importes van en su unidad mínima, como céntimos.",
     own_rules_why: "Las reglas son del operador. Compara las tablas de pagos de abajo con las que mostraba la mesa.",
     voided: "La mano se anuló: {reason}",
     dropped:
@@ -167,6 +169,7 @@ export const t = catalogue({
     waiting: "Noch nicht vollständig",
     waiting_why: "Die Karten lassen sich prüfen, sobald der Server-Seed offengelegt ist.",
     own_rules: "{verdict}, nach nicht eingebauten Regeln",
+    minor_units: "Diese Seite kennt {currency} nicht. Beträge stehen daher in der kleinsten Einheit, etwa in Cent.",
     own_rules_why: "Die Regeln stammen vom Betreiber. Vergleiche die Gewinntabellen unten mit denen am Tisch.",
     voided: "Die Hand wurde annulliert: {reason}",
     dropped:

@@ -160,6 +160,8 @@ class Names:
                 return ruleset_link(key)
             case "brand":
                 return link(f"{key} (brand)", url("brands_detail", key))
+            case "wallet_call" if key.isdecimal():
+                return link(f"Wallet call {key}", url("wallet_calls_detail", key))
             case "staff":
                 return self.text(key)
         return mention

@@ -29,7 +29,7 @@ from games.engine.codec import HAND_STARTS
 from games.engine.hand_state import Hand
 from games.engine.proof import read_proof, verify_proof
 from games.models import Event, HandSummary, Participation, TableSummary
-from wallet.models import Entry
+from wallet.models import Entry, WalletCall
 
 
 class Void(ActionForm):
@@ -148,12 +148,14 @@ class HandAdmin(HistoryAdmin):
         hand = queries.hand(row.id)
         proof = receipts.proof_of(hand, 2)
         ledger = preview(Entry, request, "Ledger entries", 50, without=["Hand"], hand=hand.id)
+        has_wallet_calls = WalletCall.objects.filter(hand=hand.id).exists()
         return {
             "badge": display.badge(hand.status),
             "steps": replay(queries.hand_events(hand.id), row.names),
             "links": [
                 ("Events", url("events", hand=hand.id)),
                 ("Journal", url("journal", hand=hand.id)),
+                *([("Wallet calls", url("wallet_calls", hand=hand.id))] if has_wallet_calls else []),
                 ("Download the proof", url("hands_proof", hand.id)),
                 ("Download the dispute file", url("hands_dispute", hand.id)),
             ],

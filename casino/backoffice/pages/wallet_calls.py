@@ -57,7 +57,7 @@ class SettleOtherwise(SendAgain):
 class ReconcileForm(PeriodForm):
     field_order = ("brand", "since", "until", "time_zone", "file")
 
-    brand = forms.ModelChoiceField(
+    brand = forms.ModelChoiceField(  # type: ignore[assignment]
         Brand.objects.filter(wallet_url__isnull=False).order_by("name"), empty_label=None
     )
     table = player = None  # type: ignore[assignment]

@@ -79,7 +79,9 @@ class PlayerFilter(IdFilter):
 
 @admin.display(description="Subject")
 def _subject(alert: Any) -> str:
-    return str(alert.names.link(alert.player)) if alert.player else excerpt(alert.subject)
+    if alert.player or alert.kind == Alert.Kind.WALLET:
+        return str(alert.whole_subject)
+    return excerpt(alert.subject)
 
 
 def _with_links(line: str) -> str:
@@ -128,7 +130,8 @@ class AlertAdmin(HistoryAdmin):
             row.summary, *row.evidence = row.detail.split("\n") if row.player else [row.detail]
         super().prefetch(rows)
         for row in rows:
-            row.whole_subject = row.names.link(row.player) if row.player else row.subject
+            mention = row.subject if row.kind == Alert.Kind.WALLET else row.player
+            row.whole_subject = row.names.link(mention) if mention else row.subject
 
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         page: dict[str, Any] = super().get_detail_context(request, row)

@@ -48,7 +48,10 @@ def test_every_event_and_part_is_listed_with_its_fields():
 
 def test_every_kind_and_type_is_listed():
     assert table("Kinds of record") == {
-        kind: [name for name in shape.model_fields if name not in COMMON] for kind, shape in SHAPES.items()
+        kind: [
+            name for name, field in shape.model_fields.items() if name not in COMMON and field.is_required()
+        ]
+        for kind, shape in SHAPES.items()
     }
     listed = table("Types of the other kinds")
     models = {

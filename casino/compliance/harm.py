@@ -8,12 +8,12 @@ from statistics import median_low
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
-from django.utils import timezone
 
 from casino.accounts.models import User
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
 from casino.core.money import format_money
+from casino.core.periods import find_zone
 from games import batches, rulesets
 from games.engine.builtin import BUILT_IN
 from wallet.limits import Limits
@@ -167,4 +167,4 @@ def _loosening(before: ProtectionChange, after: ProtectionChange, currency: str)
 
 
 def _time(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M:%S %Z}"
+    return f"{moment.astimezone(find_zone()):%Y-%m-%d %H:%M:%S %Z}"

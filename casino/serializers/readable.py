@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.utils import timezone
 from django.utils.html import escape
+
+from casino.core.periods import find_zone
 
 _STYLE = (
     "body{font:15px/1.45 system-ui,sans-serif;margin:2em auto;padding:0 1em;max-width:90em;color:#111;background:#fff}"
@@ -31,7 +32,7 @@ def html_document(title: str, paragraphs: Sequence[str], tables: Iterable[Table]
         '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         f"<title>{escape(title)}</title><style>{_STYLE}</style>\n<h1>{escape(title)}</h1>\n"
     )
-    yield from map(_paragraph, [*paragraphs, f"Times are {timezone.get_current_timezone_name()}."])
+    yield from map(_paragraph, [*paragraphs, f"Times are {find_zone()}."])
     for table in tables:
         yield f"<h2>{escape(table.title)}</h2>\n{_paragraph(table.note)}"
         yield from _rows(table)
@@ -62,5 +63,5 @@ def _cell(value: object) -> str:
         case bool():
             return "Yes" if value else "No"
         case datetime():
-            return f"<time>{timezone.localtime(value):%Y-%m-%d %H:%M:%S}</time>"
+            return f"<time>{value.astimezone(find_zone()):%Y-%m-%d %H:%M:%S}</time>"
     return escape(str(value))

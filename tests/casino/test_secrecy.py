@@ -1,8 +1,10 @@
 """While hands are played, everything that anyone can read is searched for what must stay hidden."""
 
 import html
+import io
 import logging
 import re
+import zipfile
 from urllib.parse import urlsplit
 
 import pytest
@@ -52,6 +54,13 @@ def product_formatter():
     return logs.Formatter(as_json=False)
 
 
+def text_in(content):
+    if not content.startswith(b"PK"):
+        return content.decode()
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return "\n".join(archive.read(name).decode() for name in archive.namelist())
+
+
 class Witness:
     """Reads as each kind of reader, and keeps every answer that the API gives meanwhile."""
 
@@ -78,7 +87,7 @@ class Witness:
         while waiting:
             path = waiting.pop()
             if path not in pages:
-                pages[path] = html.unescape(without_icons(self.admin.get(path).content.decode()))
+                pages[path] = html.unescape(without_icons(text_in(self.admin.get(path).content)))
                 links = re.findall(r'href="(/admin/[^"]*)"', pages[path])
                 waiting += [urlsplit(link).path for link in links if not elsewhere.match(link)]
         return pages

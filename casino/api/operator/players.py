@@ -1,7 +1,7 @@
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
 from casino.accounts import credentials, redaction
@@ -43,8 +43,8 @@ class NewPlayer(ReasonOptional):
 class StatusChange(ReasonRequired):
     """What is left out stays as it is. Null removes a `display_name` or an `external_id`."""
 
-    # Released clients know it as never null, and a default in the schema would be sent with every correction.
-    status: PlayerStatus | SkipJsonSchema[None] = Field(default_factory=lambda: None)
+    # It counts only if it is sent. A factory keeps the default out of the schema, or clients would always send it.
+    status: Annotated[PlayerStatus, Field(default_factory=lambda: "active")]
     username: Line | None = None
     display_name: Line | None = None
     external_id: Line | None = None
@@ -124,12 +124,13 @@ def get_player(call: Call, player_id: str) -> PlayerDetails:
 def set_player_status(call: Call, player_id: str, body: StatusChange) -> PlayerDetails:
     """Correct a player's details, or suspend or reinstate. A suspension stops bets and deposits; open hands finish."""
     corrections = body.model_dump(include=set(personal_data.CORRECTABLE), exclude_unset=True)
-    if not (corrections or body.status):
+    has_status = "status" in body.model_fields_set
+    if not (corrections or has_status):
         raise Invalid("status", "Give a status, or a detail to correct.")
     reason = redaction.redact(body.reason, player_id)
     if corrections:
         personal_data.correct(call.actor, player_id, corrections, reason=reason)
-    if body.status:
+    if has_status:
         players.set_suspended(call.actor, player_id, body.status == "suspended", reason=reason)
     return serialize_player_details(find_player(player_id))
 

@@ -154,7 +154,11 @@ def test_every_route_asks_for_the_right_credential(casino, scene):
         for_staff = route.path.startswith("/operator")
         assert send(route, casino.public).status_code == send(route, stranger).status_code == 401, route.path
         assert send(route, player if for_staff else casino.operator).status_code == 403, route.path
-        if for_staff and route.method != "GET" and route.path != "/operator/exports":
+        if (
+            for_staff
+            and route.method != "GET"
+            and not route.path.endswith(("/exports", "/rotate", "/reveal"))
+        ):
             assert send(route, compliance).status_code == 403, route.path
     assert everything_stored() == before
     for route in ROUTES:

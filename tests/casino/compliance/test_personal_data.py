@@ -68,6 +68,7 @@ def test_details_are_corrected_everywhere_and_no_value_reaches_the_journal(casin
     assert casino.operator.patch(address, right | {"reason": reason}).items() >= right.items()
     assert own_seat(player.get(f"/hands/{hand['id']}"))["player"] == "Rosalind"
     assert casino.public.post("/login", {"username": "rosalind", "password": PASSWORD})
+    assert casino.operator.refused("PATCH", address, WHY) == (400, "invalid")
     action = StaffAction.objects.latest("id")
     assert action.reason == "[name] is [name] ([external id]), born [date of birth], not [date of birth]"
     assert action.after == {"fields": ["username", "external_id", "date_of_birth"]}
@@ -111,6 +112,9 @@ def test_a_closed_account_only_pays_out_and_reopens_as_it_was(casino, was_suspen
     player.bet()
     if was_suspended:
         operator.patch(address, {"status": "suspended", **WHY})
+
+    status = operator.patch(address, {"display_name": "Still me", **WHY})["status"]
+    assert status == ("suspended" if was_suspended else "active")
 
     closed = operator.post(f"{address}/closure", WHY)
     assert closed["closed_at"] and closed["wallet"]["held"] == 0 and not Seating.objects.exists()

@@ -15,6 +15,7 @@ from tests.support.api import own_seat
 from tests.support.database import triggers_lifted
 from tests.support.rounds import deal_round, finish_round, seated
 from tests.support.stored import everything_stored
+from tests.support.wallets import Wallet
 
 EXTERNAL_ID = 'crm-4711 "Zoë"'
 
@@ -109,6 +110,18 @@ def test_balances_and_large_wins_follow_the_ledger(casino, player, listen):
     assert win == win | player.named | amounts | {"hand": hand["id"], "table": "any", "currency": "FUN"}
 
 
+def test_a_brand_with_its_own_wallet_hears_of_hands_but_not_of_balances(casino, listen):
+    receiver = listen("hand.settled", "balance.changed")
+    with Wallet() as wallet:
+        wallet.add_brand(casino)
+        player = wallet.launch(casino)
+        player.play()
+        deliver()
+    (event,) = receiver.accepted()
+    (part,), user = event["data"]["players"], User.objects.get(id=player.id)
+    assert (part["brand"], part["external_id"]) == (user.brand_id, user.external_id) != ("default", None)
+
+
 def test_limits_suspensions_and_exclusions(casino, player, listen):
     receiver = listen(*(name for name in EVENT_TYPES if name.startswith("player.")))
     deal, account = {"table": "ultimate-solo", "bets": {"ante": 1000}}, f"/operator/players/{player.id}"
@@ -186,7 +199,8 @@ def test_no_stored_message_names_a_player_so_an_erasure_reaches_a_retry(casino, 
     player.play()
     deliver()
     assert b"crm-4711" in receiver.deliveries[0].body
-    User.objects.filter(id=player.id).update(external_id=None)
+    casino.pay(player, "withdrawals", player.wallet["balance"])
+    casino.operator.post(f"/operator/players/{player.id}/erasure", {"reason": "asked for"})
     assert "crm-4711" not in str(everything_stored())
     casino.operator.post(f"{receiver.path}/resend", {"message": receiver.deliveries[0].id})
     deliver()

@@ -1,6 +1,7 @@
 """A reader of Server-Sent Events. It has no thread, so a test can hold hundreds."""
 
 import json
+import time
 from http.client import HTTPConnection
 
 
@@ -38,16 +39,15 @@ class Stream:
 
 
 def events_in(lines):
-    fields, silences = {}, 0
+    fields, since = {}, time.monotonic()
     for line in lines:
         name, _, value = line.decode().rstrip("\n").partition(": ")
         if name:
             fields[name] = value
         elif value:
-            silences += 1
-            assert silences < 5, "a minute of keep-alives and no event"
+            assert time.monotonic() - since < 60, "a minute of keep-alives and no event"
         elif "data" in fields:
             event = json.loads(fields["data"])
             assert int(fields["id"]) == event["number"]
-            fields, silences = {}, 0
             yield event
+            fields, since = {}, time.monotonic()

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from zipfile import is_zipfile
 
@@ -11,6 +12,7 @@ from casino.compliance.checker import parse, read_record
 from casino.compliance.checker.faults import Fault
 from casino.compliance.export.manifest import CONTEXT_FILE, FILE_NAME
 from casino.compliance.export.sheets import EVENTS
+from casino.compliance.verify.series import exports_in
 from casino.compliance.verify.source import Lines, Source
 from casino.core.errors import Invalid
 from casino.core.files import read_text
@@ -23,9 +25,12 @@ _GAP = re.compile(r"[\s\ufeff]*")
 
 
 def read(path: Path) -> Iterator[Record]:
-    """Yield the records in an export's folder or zip, or in a file. Damage is refused, perhaps only at the end."""
+    """Yield the records in an export, a folder of exports, or a file. Damage is refused, perhaps only at the end."""
     if path.name in (FILE_NAME, "events.csv") and path.is_file():
         path = path.parent
+    if path.is_dir() and (exports := exports_in(path)):
+        yield from chain.from_iterable(map(read, exports))
+        return
     try:
         yield from _exported(path) if path.is_dir() or is_zipfile(path) else _saved(path)
     except Fault as fault:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from casino.accounts.actors import Actor, check_reason
-from casino.accounts.models import User
+from casino.accounts.models import StaffAction, User
 from casino.accounts.protection import review_table
 from casino.compliance.audit.findings import batches
 from casino.core.errors import Invalid
@@ -20,6 +20,10 @@ from wallet import protection
 from wallet.limits import Limits
 from wallet.models import HOUSE_ACCOUNTS, Account, ProtectionChange, Transfer
 from wallet.purse import lock_purses, read_purse
+
+
+# Staff actions that took access away. The backup gives it back, and only staff can judge whether to repeat them.
+_REVOCATIONS = ("key_revoked", "player_closed", "staff_deactivated", "staff_role_changed", "tokens_revoked")
 
 
 class Movement(NamedTuple):
@@ -41,6 +45,7 @@ class Lost:
     records_read: int = 0
     first_position: int | None = None
     protections: dict[str, ProtectionRecord] = field(default_factory=dict)
+    revocations: dict[int, StaffActionRecord] = field(default_factory=dict)
     erased: set[str] = field(default_factory=set)
     movements: dict[tuple[str, str], Movement] = field(default_factory=dict)
 
@@ -87,6 +92,11 @@ def _note(lost: Lost, record: Record) -> None:
         known = ProtectionChange.objects.filter(account=record.player, at=record.at).exists()
         if not known and record.position >= lost.protections.get(record.player, record).position:
             lost.protections[record.player] = record
+    elif isinstance(record, StaffActionRecord) and record.type in _REVOCATIONS:
+        if not StaffAction.objects.filter(
+            subject=record.subject, action=record.type, at__gte=record.at
+        ).exists():
+            lost.revocations[record.position] = record
     elif isinstance(record, StaffActionRecord) and record.type == "player_erased":
         again = User.objects.filter(id=record.subject.removeprefix("player:"), erased_at=None)
         lost.erased.update(again.values_list("id", flat=True))

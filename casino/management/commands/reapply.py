@@ -43,6 +43,10 @@ class Command(CasinoCommand):
             self.stdout.write(f"Player {player[:64]!r}: {_describe(lost.protections[player], changed)}.")
         for player in sorted(lost.erased):
             self.stdout.write(f"Player {player!r}: ERASE AGAIN, once their money is put right.")
+        for _, action in sorted(lost.revocations.items()):
+            self.stdout.write(
+                f"DO AGAIN: {action.type}, of {action.subject[:100]!r}, at {rfc3339(action.at)}."
+            )
         self._list_money(lost)
 
     def _list_money(self, lost: Lost) -> None:

@@ -104,6 +104,20 @@ def test_an_erasure_that_the_backup_undid_is_listed(casino, tmp_path):
     assert after.id in line
 
 
+def test_a_folder_of_exports_is_read_and_lost_revocations_are_listed(casino, tmp_path):
+    player = casino.player()
+    backup = Backup()
+    casino.operator.delete(f"/operator/players/{player.id}/tokens", {"reason": "Stolen"})
+    export(tmp_path / "first")
+    casino.operator.post(f"/operator/players/{player.id}/exclusion", {"days": 1})
+    export(tmp_path / "second")
+    backup.restore()
+    text = reapply(tmp_path)
+    assert "excluded until" in text and text.count(f"DO AGAIN: tokens_revoked, of 'player:{player.id}'") == 1
+    casino.operator.delete(f"/operator/players/{player.id}/tokens", {"reason": "Stolen"})
+    assert "DO AGAIN" not in reapply(tmp_path)
+
+
 def test_bad_records_are_refused_and_change_nothing(casino, tmp_path):
     player = casino.player()
     backup = Backup()

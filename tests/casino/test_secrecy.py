@@ -83,7 +83,9 @@ class Witness:
         fact = re.compile(r"/admin/(activity|entries|events|holds|journal|seeds|staff-actions|transfers)/.")
         pages = {path: page for path, page in self._pages.items() if fact.match(path)}
         self._pages, waiting = pages, ["/admin/"]
-        elsewhere = re.compile(rf"/admin/(logout|(keys|rulesets|staff)/.|players/.+/.|tables/(?!{table}/).)")
+        elsewhere = re.compile(
+            rf"/admin/(logout|(access-log|keys|rulesets|staff)/.|players/.+/.|tables/(?!{table}/).)"
+        )
         while waiting:
             path = waiting.pop()
             if path not in pages:

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Literal
 
 from typing_extensions import TypedDict
 
@@ -8,6 +9,18 @@ from casino.api.paging import Page, next_url
 from casino.api.routes import Call, route
 from casino.operations import wallets
 from wallet.models import WalletCall
+
+CallState = Literal[
+    "intended",
+    "claimed",
+    "refused",
+    "abandoned",
+    "closed",
+    "queued",
+    "delivered",
+    "parked",
+    "settled_otherwise",
+]
 
 
 class SentTransaction(TypedDict):
@@ -41,7 +54,7 @@ class WalletCallsQuery(Query):
     brand: Id | None = None
     player: PlayerFilter | None = None
     hand: Id | None = None
-    state: WalletCall.State | None = None
+    state: CallState | None = None
     cursor: QueryNumber | None = None
     limit: PageSize = 100
 

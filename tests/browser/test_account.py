@@ -239,3 +239,13 @@ def test_a_password_is_changed_and_then_reset_by_a_link_that_works_once(page, se
     page.goto(link["reset_url"])
     submit("Set password", "lime tree ladder")
     expect(page.get_by_role("alert")).to_contain_text("This link has been used")
+
+
+def test_a_player_who_runs_out_of_play_money_tops_up_at_the_table(page, server, console):
+    console.allow("status of 409")
+    arrive(page, server, server.casino.player(balance=150), "table/ultimate-solo")
+    button(page, "Deal").click()
+    button(page, "Top up").click()
+    expect(page.locator("#available")).to_have_text("25,000.00")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(button(page, "Top up")).to_have_count(0)

@@ -61,6 +61,8 @@ def test_a_visitor_watches_a_table_and_then_plays_there_as_a_guest(page, server)
     play_out(page)
 
     assert player_of(page, server).get("/me")["guest"]
+    button(page, "Log out").click()
+    expect(page.get_by_role("dialog")).to_contain_text("A guest cannot log in again")
 
 
 def test_registering_warns_of_a_weak_password_and_prompts_for_a_limit(page, server):

@@ -11,7 +11,7 @@ from casino.accounts.models import DEFAULT_BRAND, LaunchDetails, PlayerActivity,
 from casino.api.inputs import Day, Line
 from casino.api.routes import Call, route
 from casino.core.errors import InvalidFields
-from casino.serializers.accounts import Player, purse_of, serialize_player
+from casino.serializers.accounts import Player, Wallet, purse_of, serialize_player, wallet_of
 from casino.serializers.brands import help_url_of
 from games import live, timekeeping
 from games.engine.documents import Document
@@ -62,6 +62,7 @@ class Me(Player):
     """The logged-in player. Their fields are also under `player`, as in the answer to a login.
 
     `top_up` is what a top-up would add, or null if none is on offer. `launch` is null unless this token came from one.
+    `wallet` is as last known: only `GET /wallet` asks an operator's own wallet.
     """
 
     player: Player
@@ -73,6 +74,7 @@ class Me(Player):
     reality_check_minutes: int
     top_up: int | None
     launch: LaunchDetails | None
+    wallet: Wallet
 
 
 class CasinoInfo(TypedDict):
@@ -158,6 +160,7 @@ def get_me(call: Call) -> Me:
         reality_check_minutes=protection.reality_check_minutes(user),
         top_up=play_money.top_up_on_offer(purse),
         launch=tokens.launch_of(call.session),
+        wallet=wallet_of(call.player),
     )
 
 

@@ -16,6 +16,11 @@ function confirmLeaving(/** @type {number} */ held) {
   return ask(t("logOut.heldTitle"), warning, { no: t("logOut.stay"), yes: t("logOut.anyway") });
 }
 
+function confirmLeavingForGood() {
+  const warning = h("p", t("logOut.guestWarning"));
+  return ask(t("logOut.guestTitle"), warning, { no: t("logOut.stay"), yes: t("logOut.anyway") });
+}
+
 function confirmForgetting() {
   const warning = h("p", { role: "alert" }, t("logOut.failedWarning"));
   return ask(t("logOut.failedTitle"), warning, { no: t("logOut.stay"), yes: t("logOut.forget") });
@@ -24,8 +29,9 @@ function confirmForgetting() {
 export async function logOut() {
   try {
     // Read afresh, since the bet may have been placed on another device.
-    const { held } = await api.get("/wallet", ONCE);
-    if (held > 0 && !(await confirmLeaving(held))) return;
+    const { wallet, guest } = await api.get("/me", ONCE);
+    if (wallet.held > 0 && !(await confirmLeaving(wallet.held))) return;
+    if (guest && !(await confirmLeavingForGood())) return;
     await api.post("/logout", undefined, ONCE);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

@@ -224,6 +224,7 @@ interface Me {
   has_password: boolean;
   reality_check_minutes: number;
   top_up: number | null;
+  wallet: Wallet;
   seated_at: { table: string; seat: number } | null;
 }
 
@@ -232,6 +233,8 @@ interface Wallet {
   balance: number;
   held: number;
   available: number;
+  /** Only for money that is in the operator's own wallet. */
+  on_its_way?: number;
 }
 
 /** What the router gives a screen. */

@@ -3,7 +3,8 @@
 import { connection } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { isFramed, remember } from "../lib/storage.js";
-import { refreshSession, session, sessionEvents } from "../session.js";
+import { refreshWallet } from "../remote-wallet.js";
+import { session, sessionEvents } from "../session.js";
 import { t } from "../text/launch.js";
 import { brand } from "./brand.js";
 import { obeyParent, tellParent } from "./parent.js";
@@ -28,7 +29,7 @@ function report() {
 function refresh() {
   // The page that asks gets an answer, even if nothing has changed.
   toldBalance = "";
-  return refreshSession();
+  return refreshWallet();
 }
 
 function setPaused(/** @type {boolean} */ paused) {

@@ -51,6 +51,13 @@ async function attempt(url, request, timeout) {
   }
 }
 
+/** @type {(answer: { status: number, body: any }, tries: number) => boolean} */
+function isWorthRetrying({ status, body }, tries) {
+  // The casino itself has answered, and the player can still check or fold.
+  if (body.code === "wallet_unavailable") return false;
+  return [0, 429, 503].includes(status) || (status >= 500 && tries < TRIES_AFTER_SERVER_ERROR);
+}
+
 /** @type {(method: string, path: string, body?: object, options?: CallOptions) => Promise<any>} */
 async function call(method, path, body, options = {}) {
   const { retry = true, token = recall("token"), wording = {}, timeout = TIMEOUT_MS } = options;
@@ -63,8 +70,7 @@ async function call(method, path, body, options = {}) {
 
   for (let tries = 1; ; tries++) {
     const answer = await attempt(apiUrl(path), request, timeout);
-    const passing = [0, 429, 503].includes(answer.status) || (answer.status >= 500 && tries < TRIES_AFTER_SERVER_ERROR);
-    if (!passing || !retry) {
+    if (!retry || !isWorthRetrying(answer, tries)) {
       if (tries > 1) connection.dispatchEvent(new Event("restored"));
       if (answer.status === 401 && token) connection.dispatchEvent(new Event("unauthenticated"));
       if (answer.status >= 200 && answer.status < 300) return answer.body;

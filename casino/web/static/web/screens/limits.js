@@ -8,6 +8,7 @@ import { money, parseMoney, wholeUnit } from "../lib/money.js";
 import { limitName } from "../lib/problems.js";
 import { field, panel, Requests, refuse } from "../lib/widgets.js";
 import { sessionFacts } from "../reality.js";
+import { walletIsRemote } from "../remote-wallet.js";
 import { refreshSession, session } from "../session.js";
 import { t } from "../text/limits.js";
 import { t as problemText } from "../text/problems.js";
@@ -111,7 +112,8 @@ export async function limitsScreen({ show }) {
       h(
         "form.stack",
         { onsubmit: withValues((values) => saving.run(() => save(values))) },
-        KINDS.map(row),
+        // Deposits to the operator's own wallet never pass through the casino, so it could not limit them.
+        KINDS.filter((kind) => kind !== "deposit" || !walletIsRemote()).map(row),
         saving.alert(),
         h(
           "div.links",

@@ -4,13 +4,14 @@ import { when, words } from "../lib/format.js";
 import { money } from "../lib/money.js";
 import { labelText } from "../lib/terms.js";
 import { facts, netAmount } from "../lib/widgets.js";
-import { refreshSession, session } from "../session.js";
+import { refreshWallet, walletIsRemote } from "../remote-wallet.js";
+import { session } from "../session.js";
 import { t } from "../text/statement.js";
 import { listingScreen } from "./listing.js";
 
 /** @param {Visit} visit */
 export async function statementScreen(visit) {
-  const [rulesets] = await Promise.all([everyPage("/rulesets"), refreshSession()]);
+  const [rulesets] = await Promise.all([everyPage("/rulesets"), refreshWallet()]);
   const labels = new Map(rulesets.flatMap((rules) => rules.bets).map((bet) => [bet.name, labelText(bet)]));
   labels.set("bank", t("bank"));
   const row = (entry) => {
@@ -38,7 +39,7 @@ export async function statementScreen(visit) {
     above: () => h("div.panel.totals", facts(totals.map(([name, cents]) => [name, `${money(cents)} ${currency}`]))),
     path: () => "/wallet/entries",
     pageSize: 50,
-    columns: [t("entry"), [t("amount"), "number"], [t("balance"), "number"]],
+    columns: [t("entry"), [t("amount"), "number"], [t(walletIsRemote() ? "atTables" : "balance"), "number"]],
     row,
     empty: () => t("empty"),
   });

@@ -1,10 +1,13 @@
 // What a player is told while they bet, at a solo table or a live one.
 
+import { siteButton } from "../embed/host.js";
+import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { money, shortMoney } from "../lib/money.js";
 import { isLaunched, recall } from "../lib/storage.js";
-import { session } from "../session.js";
+import { refreshSession, session } from "../session.js";
 import { t } from "../text/betting.js";
+import { t as frameText } from "../text/frame.js";
 import { t as launchText } from "../text/launch.js";
 import { topPayout } from "./rules.js";
 
@@ -44,18 +47,27 @@ export function betNotes(rules, table, draft, placed) {
   ];
 }
 
+/** The way to more money, if there is one: a top-up of play money, or the operator's cashier. */
+export function moreMoney(/** @type {Requests} */ requests) {
+  if (!session.me?.top_up) return !session.me?.guest && siteButton("cashier", ".quiet.more-money");
+  const topUp = () => api.post("/wallet/top-up").finally(refreshSession);
+  return requests.button("button.quiet.more-money", frameText("topUp"), topUp);
+}
+
 /**
- * The last refusal. If it names an Ante that would fit, a button sets that.
+ * The last refusal, with a button for the Ante that would fit, and for more money if that is what is short.
  *
  * @param {Requests} requests
  * @param {Draft} draft
  */
-export function refusalView({ problem }, draft) {
+export function refusalView(requests, draft) {
+  const { problem } = requests;
   const ante = problem?.values.largest_ante;
   const fix = { type: "button", onclick: () => draft.set("ante", ante) };
   return h(
     "div.refusal",
     h("p.alert", { role: "alert" }, problem?.message),
     ante > 0 && h("button.quiet", fix, t("useAnte", { amount: money(ante) })),
+    problem?.code === "insufficient_funds" && moreMoney(requests),
   );
 }

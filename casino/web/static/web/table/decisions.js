@@ -6,8 +6,9 @@ import { money, signedMoney } from "../lib/money.js";
 import { wordProblem } from "../lib/problems.js";
 import { actionName, multipleOf } from "../lib/terms.js";
 import { Requests } from "../lib/widgets.js";
+import { session } from "../session.js";
 import { t } from "../text/table.js";
-import { hint } from "./betting.js";
+import { hint, moreMoney } from "./betting.js";
 import { labelOf, sum } from "./rules.js";
 
 /** @typedef {{ street: string, action: string, actions: string[], expected: Record<string, number> }} Advice */
@@ -32,6 +33,10 @@ function choiceText(/** @type {RuleSet} */ rules, /** @type {Hand} */ hand, /** 
     otherwise === "check" && later.length > 0 && ` ${t("choice.later", { multiple: Math.max(...later) })}`,
   ];
 }
+
+/** Whether the player's money has grown since a raise was left out for lack of it. */
+export const hasMoreMoney = (/** @type {HandSeat | undefined} */ seat) =>
+  Boolean(seat?.unaffordable?.some(({ available }) => available < (session.wallet?.available ?? 0)));
 
 export class Decisions {
   /** @type {{ moment: string, requests: Requests, advice?: Advice } | undefined} */
@@ -82,6 +87,7 @@ export class Decisions {
         seat.unaffordable?.map((raise) =>
           hint(wordProblem({ code: "insufficient_funds", ...raise }), { warning: true }),
         ),
+        Boolean(seat.unaffordable?.length) && !this.requests.problem && moreMoney(this.requests),
         h("p.hint", { role: "status" }, adviceLine ?? (!seat.unaffordable?.length && choiceText(rules, hand, seat))),
       ],
       buttons: h(

@@ -9,7 +9,7 @@ import { refreshSession, session, sessionEvents } from "../session.js";
 import { t } from "../text/table.js";
 import { betNotes, hint, reasonNotToBet, refusalView } from "./betting.js";
 import { Coach } from "./coach.js";
-import { Decisions } from "./decisions.js";
+import { hasMoreMoney, Decisions } from "./decisions.js";
 import { Draft } from "./draft.js";
 import { feltView } from "./felt.js";
 import { showTable } from "./layout.js";
@@ -141,7 +141,18 @@ export async function soloTable({ show, signal }, table, me) {
     });
   }
 
+  /** Money that arrives during a hand may bring a raise within reach. */
+  async function sessionChanged() {
+    draw();
+    const waiting = hand;
+    if (requests.busy || !waiting || !hasMoreMoney(ownSeat(waiting))) return;
+    const latest = await api.get(`/hands/${waiting.id}`);
+    if (hand !== waiting) return;
+    hand = latest;
+    draw();
+  }
+
   await Promise.all([resume(), refreshSession()]);
   draw();
-  sessionEvents.addEventListener("change", () => session.me && draw(), { signal });
+  sessionEvents.addEventListener("change", () => session.me && sessionChanged(), { signal });
 }

@@ -24,6 +24,8 @@ export const t = catalogue({
     sessionEnded: "Your session has ended. Log in again to carry on where you were.",
     linkUsed: "This link has been used or has expired. Open the game again.",
     "banner.reconnecting": "Reconnecting… Your last request is sent again, and cannot count twice.",
+    "banner.walletAway": "Your wallet is not answering. The balance shown is the last known one.",
+    "banner.onItsWay": "{amount} is on its way to your wallet.",
     "banner.suspended": "Your account is suspended. You can finish an open hand, but not bet.",
     "banner.excluded": "You are excluded from play until {time}.",
     adultsOnly: "Adults only.",
@@ -37,6 +39,8 @@ export const t = catalogue({
     "logOut.heldTitle": "You have money on a table",
     "logOut.heldWarning":
       "{amount} is held for a placed bet, an open hand or a bank. Logging out does not take it back: play goes on, and the clock checks or folds for you.",
+    "logOut.guestTitle": "Leave for good?",
+    "logOut.guestWarning": "A guest cannot log in again, so your play money and your hands will be gone.",
     "logOut.failedTitle": "Logging out failed",
     "logOut.failedWarning":
       "The server did not confirm it, so you are still logged in. Try again, or make this device forget the session, which then stays valid until it expires.",
@@ -66,6 +70,8 @@ export const t = catalogue({
     sessionEnded: "Tu sesión ha terminado. Vuelve a entrar para seguir donde estabas.",
     linkUsed: "Este enlace ya se ha usado o ha caducado. Abre el juego de nuevo.",
     "banner.reconnecting": "Reconectando… Tu última petición se reenvía y no puede contar dos veces.",
+    "banner.walletAway": "Tu monedero no responde. El saldo que ves es el último conocido.",
+    "banner.onItsWay": "{amount} va de camino a tu monedero.",
     "banner.suspended": "Tu cuenta está suspendida. Puedes terminar una mano abierta, pero no apostar.",
     "banner.excluded": "Tienes el juego bloqueado hasta el {time}.",
     adultsOnly: "Solo para adultos.",
@@ -79,6 +85,8 @@ export const t = catalogue({
     "logOut.heldTitle": "Tienes dinero en una mesa",
     "logOut.heldWarning":
       "Hay {amount} retenido para una apuesta, una mano abierta o una banca. Cerrar la sesión no lo retira: el juego sigue y el reloj pasa o se retira por ti.",
+    "logOut.guestTitle": "¿Salir para siempre?",
+    "logOut.guestWarning": "Un invitado no puede volver a entrar, así que perderás tu dinero ficticio y tus manos.",
     "logOut.failedTitle": "No se pudo cerrar la sesión",
     "logOut.failedWarning":
       "El servidor no lo confirmó, así que tu sesión sigue abierta. Inténtalo de nuevo o haz que este dispositivo la olvide; seguirá siendo válida hasta que caduque.",
@@ -108,6 +116,8 @@ export const t = catalogue({
     sessionEnded: "Deine Sitzung ist beendet. Melde dich wieder an, um weiterzumachen.",
     linkUsed: "Dieser Link wurde schon benutzt oder ist abgelaufen. Öffne das Spiel erneut.",
     "banner.reconnecting": "Verbinde neu… Deine letzte Anfrage wird wiederholt und zählt nicht doppelt.",
+    "banner.walletAway": "Dein Spielkonto antwortet nicht. Du siehst den letzten bekannten Stand.",
+    "banner.onItsWay": "{amount} sind auf dem Weg zu deinem Spielkonto.",
     "banner.suspended": "Dein Konto ist gesperrt. Du kannst eine offene Hand beenden, aber nicht setzen.",
     "banner.excluded": "Du bist bis {time} vom Spiel ausgeschlossen.",
     adultsOnly: "Nur für Erwachsene.",
@@ -121,6 +131,8 @@ export const t = catalogue({
     "logOut.heldTitle": "Du hast Geld auf einem Tisch",
     "logOut.heldWarning":
       "{amount} sind für einen Einsatz, eine offene Hand oder eine Bank reserviert. Abmelden holt sie nicht zurück: Das Spiel läuft weiter, und die Uhr schiebt oder steigt für dich aus.",
+    "logOut.guestTitle": "Endgültig gehen?",
+    "logOut.guestWarning": "Gäste können sich nicht wieder anmelden. Dein Spielgeld und deine Hände sind dann weg.",
     "logOut.failedTitle": "Abmelden fehlgeschlagen",
     "logOut.failedWarning":
       "Der Server hat es nicht bestätigt, du bist also noch angemeldet. Versuche es erneut oder lass dieses Gerät die Sitzung vergessen. Sie bleibt dann gültig, bis sie abläuft.",

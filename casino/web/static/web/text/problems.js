@@ -61,6 +61,9 @@ export const t = catalogue({
     "code.unreachable": "The server cannot be reached. Try again.",
     "code.server_error": "Something went wrong at the casino. Try again.",
     "code.out_of_order": "This is out of order. The casino has to repair it first.",
+    "code.wallet_unavailable": "Your wallet did not answer, so this was not bet. Anything that it took will come back.",
+    "code.wallet_refused": "Your wallet refuses this account. Contact the casino.",
+    "code.remote_wallet": "This is not offered with your casino's wallet.",
     "code.not_out_of_money": "You can top up only when your play money has run low.",
   },
   es: {
@@ -123,6 +126,9 @@ export const t = catalogue({
     "code.unreachable": "No se puede conectar con el servidor. Vuelve a probar.",
     "code.server_error": "Algo ha fallado en el casino. Vuelve a probar.",
     "code.out_of_order": "Esto está fuera de servicio. El casino debe repararlo primero.",
+    "code.wallet_unavailable": "Tu monedero no respondió, así que no se apostó. Si cobró algo, se devolverá.",
+    "code.wallet_refused": "Tu monedero rechaza esta cuenta. Contacta con el casino.",
+    "code.remote_wallet": "Esto no se ofrece con el monedero de tu casino.",
     "code.not_out_of_money": "Solo puedes recargar cuando te quede poco dinero ficticio.",
   },
   de: {
@@ -187,6 +193,9 @@ export const t = catalogue({
     "code.unreachable": "Der Server ist nicht erreichbar. Versuche es erneut.",
     "code.server_error": "Beim Casino ist etwas schiefgegangen. Versuche es erneut.",
     "code.out_of_order": "Das ist außer Betrieb. Das Casino muss es erst reparieren.",
+    "code.wallet_unavailable": "Dein Spielkonto hat nicht geantwortet, also wurde nichts gesetzt. Abgebuchtes kommt zurück.",
+    "code.wallet_refused": "Dein Spielkonto lehnt das ab. Wende dich an das Casino.",
+    "code.remote_wallet": "Das wird mit dem Spielkonto deines Casinos nicht angeboten.",
     "code.not_out_of_money": "Aufladen kannst du erst, wenn dein Spielgeld zur Neige geht.",
   },
 });

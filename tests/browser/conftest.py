@@ -43,6 +43,7 @@ def server(tmp_path_factory, shared_relay):
     folder = tmp_path_factory.mktemp("browser")
     served = Server(folder, **shared_relay.settings(folder))
     served.environment["CASINO_CORS_ORIGINS"] = f"http://localhost:{served.port}"
+    served.environment["CASINO_OUTBOUND_HOSTS"] = "127.0.0.1"
     with served:
         yield served
 

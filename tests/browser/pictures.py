@@ -17,7 +17,7 @@ GAP = 24
 
 
 def play_a_round(browser, server):
-    """Return a wide screen's picture of the settlement, and a phone's of the last decision."""
+    """Return a wide screen's picture of the settlement, and a phone's of a decision."""
     server.casino.operator.patch(
         "/operator/tables/main-floor", {"clocks": CLOCKS | {"results": 60, "decision": 30}}
     )

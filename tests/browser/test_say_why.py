@@ -201,4 +201,4 @@ def test_logging_out_warns_of_a_bet_and_says_so_if_it_fails(page, server, consol
 
     button(page, "Log out").click()
     button(page, "Log out anyway").click()
-    expect(page.get_by_label("Password", exact=True)).to_be_visible()
+    expect(page.get_by_label("Username")).to_be_visible()

@@ -11,6 +11,7 @@ import { isLaunched } from "./lib/storage.js";
 import { pageLink } from "./lib/urls.js";
 import { languagePicker, netAmount } from "./lib/widgets.js";
 import { logOut } from "./logout.js";
+import { walletBanners } from "./remote-wallet.js";
 import { ownCurrency, secondsPlayed, session, usesPlayMoney } from "./session.js";
 import { t } from "./text/frame.js";
 
@@ -98,6 +99,7 @@ function banners() {
   const { me } = session;
   return [
     requestsWaiting > 0 && t("banner.reconnecting"),
+    ...walletBanners(),
     me?.status === "suspended" && t("banner.suspended"),
     me?.excluded_until && t("banner.excluded", { time: when(me.excluded_until) }),
   ].map((message) => message && h("p.banner", message));

@@ -10,6 +10,7 @@ import { chooseLanguage, languageEvents } from "./lib/language.js";
 import { isLaunched } from "./lib/storage.js";
 import { alertLine } from "./lib/widgets.js";
 import { startRealityChecks } from "./reality.js";
+import { watchRemoteWallet } from "./remote-wallet.js";
 import { accountScreen } from "./screens/account.js";
 import { historyScreen } from "./screens/history.js";
 import { learnScreen } from "./screens/learn.js";
@@ -112,6 +113,7 @@ connection.addEventListener("unauthenticated", () => {
 applyTheme();
 await loadCasino();
 await arrive().catch((problem) => (greeting ??= problem.message));
+await watchRemoteWallet();
 attendToSite();
 if (!session.me) reportError({ code: "unauthenticated", message: greeting ?? launchText("openAgain") });
 sessionEvents.addEventListener("change", () => (session.me?.id === shownTo ? drawFrame() : route()));

@@ -50,7 +50,7 @@ function askUnlessAsking() {
 /** Resolves once the wallet has been asked for the first time. */
 export async function watchRemoteWallet() {
   // The player may be back from the cashier.
-  addEventListener("focus", askUnlessAsking);
+  addEventListener("focus", () => walletIsRemote() && refreshWallet());
   document.addEventListener("visibilitychange", askUnlessAsking);
   connection.addEventListener("refused", (event) => {
     const { code } = /** @type {CustomEvent} */ (event).detail;

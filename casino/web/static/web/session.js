@@ -54,7 +54,8 @@ export async function refreshSession() {
   const token = recall("token");
   if (!token) return;
   const turn = ++refreshesAsked;
-  const [me, wallet] = await Promise.all([api.get("/me"), api.get("/wallet")]);
+  const me = await api.get("/me");
+  const { wallet } = me;
   await learnCurrency(wallet.currency);
   if (recall("token") !== token || turn < refreshShown) return;
   refreshShown = turn;

@@ -9,7 +9,7 @@ import { refreshSession, session, sessionEvents } from "../session.js";
 import { t } from "../text/table.js";
 import { betNotes, hint, reasonNotToBet, refusalView } from "./betting.js";
 import { Coach } from "./coach.js";
-import { hasMoreMoney, Decisions } from "./decisions.js";
+import { Decisions, hasMoreMoney } from "./decisions.js";
 import { Draft } from "./draft.js";
 import { feltView } from "./felt.js";
 import { showTable } from "./layout.js";

@@ -193,7 +193,8 @@ export const t = catalogue({
     "code.unreachable": "Der Server ist nicht erreichbar. Versuche es erneut.",
     "code.server_error": "Beim Casino ist etwas schiefgegangen. Versuche es erneut.",
     "code.out_of_order": "Das ist außer Betrieb. Das Casino muss es erst reparieren.",
-    "code.wallet_unavailable": "Dein Spielkonto hat nicht geantwortet, also wurde nichts gesetzt. Abgebuchtes kommt zurück.",
+    "code.wallet_unavailable":
+      "Dein Spielkonto hat nicht geantwortet, also wurde nichts gesetzt. Abgebuchtes kommt zurück.",
     "code.wallet_refused": "Dein Spielkonto lehnt das ab. Wende dich an das Casino.",
     "code.remote_wallet": "Das wird mit dem Spielkonto deines Casinos nicht angeboten.",
     "code.not_out_of_money": "Aufladen kannst du erst, wenn dein Spielgeld zur Neige geht.",

@@ -72,7 +72,7 @@ def wallet_transactions(
     calls = WalletCall.objects.filter(**{name: value for name, value in lookups.items() if value})
     if calls.order_by()[MAX_CALLS : MAX_CALLS + 1].exists():
         raise Invalid("since", f"The period has more than {MAX_CALLS:,} calls. Give a shorter one.")
-    return _rows(calls)
+    return [row | {"at": row["at"].astimezone(period.zone)} for row in _rows(calls)]
 
 
 def _rows(calls: QuerySet[WalletCall]) -> list[WalletTransactionRow]:

@@ -8,6 +8,7 @@ import base64
 import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import jwt
@@ -17,6 +18,8 @@ from jwt.algorithms import OKPAlgorithm
 ALGORITHM = "EdDSA"
 TYPE = "receipt+jwt"
 PATTERN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]{86}(?![\w-])", re.ASCII)
+
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,20 @@ def key_id(key: Ed25519PublicKey) -> str:
 
 
 def sign(claims: dict[str, Any], key: Ed25519PrivateKey) -> str:
-    return jwt.encode(claims, key, ALGORITHM, headers={"kid": key_id(key.public_key()), "typ": TYPE})
+    return _sign(_compact_json(claims), key)
+
+
+@lru_cache(maxsize=1024)
+def _sign(payload: str, key: Ed25519PrivateKey) -> str:
+    """Sign as `jwt.encode` does, in half its time. A hand is often shown again with the same claims."""
+    signed = b"%b.%b" % (_header(key), _base64url(payload.encode()))
+    return (b"%b.%b" % (signed, _base64url(key.sign(signed)))).decode()
+
+
+@lru_cache(maxsize=16)
+def _header(key: Ed25519PrivateKey) -> bytes:
+    header = {"alg": ALGORITHM, "kid": key_id(key.public_key()), "typ": TYPE}
+    return _base64url(_compact_json(header).encode())
 
 
 def read(token: str) -> Receipt:
@@ -64,3 +80,7 @@ def key_of_jwk(x: str) -> str:
 
 def _public_key(key: str) -> Ed25519PublicKey:
     return Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+
+
+def _base64url(data: bytes) -> bytes:
+    return base64.urlsafe_b64encode(data).rstrip(b"=")

@@ -30,8 +30,6 @@ FAILURES_BEFORE_SLOWING = 100
 # A run ends even if it is never idle, so that its outcome is recorded and its worker can stop.
 _RUN_SECONDS = 50
 _LAST_WAIT_SECONDS = 0.5
-# Answers that come within this time are stored together.
-_BATCH_SECONDS = 0.05
 _POLL_SECONDS = 0.2
 
 
@@ -60,6 +58,8 @@ class _Call:
 
 def deliver() -> None:
     """Send until nothing is due or in flight."""
+    if not Endpoint.objects.existing().exists():
+        return
     run, stop = _Run(), time.monotonic() + _RUN_SECONDS
     try:
         while time.monotonic() < stop and run.step():
@@ -84,12 +84,10 @@ class _Run:
             return False
         head, now, in_flight = sequencer.head(), timekeeping.now(), len(self.calls)
         is_behind = [self._serve(endpoint, head, now) for endpoint in endpoints]
-        if started := self.calls[in_flight:]:
-            futures.wait([call.answer for call in started], _BATCH_SECONDS)
-        elif not any(is_behind):
+        if len(self.calls) > in_flight or not any(is_behind):
             if not self.calls and max(self._resting_until.values(), default=0) < time.monotonic():
                 return False
-            self._wait_for_an_answer()
+            self._wait_for_answers()
         self._store_answers()
         return True
 
@@ -147,11 +145,16 @@ class _Run:
         self._claimed.add(endpoint.id)
         return True
 
-    def _wait_for_an_answer(self) -> None:
-        if self.calls:
-            futures.wait([call.answer for call in self.calls], _POLL_SECONDS, futures.FIRST_COMPLETED)
-        else:
+    def _wait_for_answers(self) -> None:
+        """Wait a moment, or until one endpoint has answered every call. Answers are cheaper to store together."""
+        stop = time.monotonic() + _POLL_SECONDS
+        if not self.calls:
             time.sleep(_POLL_SECONDS)
+        while (left := stop - time.monotonic()) > 0:
+            unanswered = [call for call in self.calls if not call.answer.done()]
+            if {call.endpoint.id for call in self.calls} > {call.endpoint.id for call in unanswered}:
+                return
+            futures.wait([call.answer for call in unanswered], left, futures.FIRST_COMPLETED)
 
     def _store_answers(self) -> None:
         answered: dict[tuple[str, str], list[_Call]] = {}

@@ -22,7 +22,7 @@ class NotOutOfMoney(Refusal):
     top_up_below: int
 
     def __str__(self) -> str:
-        return f"A top-up needs a balance below {self.top_up_below} cents, and it is {self.balance}."
+        return f"A top-up needs a balance below {self.top_up_below} minor units, and it is {self.balance}."
 
 
 def grant_starting_balance(player: str) -> None:

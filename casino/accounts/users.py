@@ -106,8 +106,11 @@ def log_in(*, username: str, password: str) -> tuple[User, str, datetime]:
     if user is None:
         raise Unauthenticated("The username or the password is wrong.")
     with transaction.atomic():
-        passwords.forget_failures(user)
-        return start_session(user, "password")
+        if User.objects.select_for_update(no_key=True).get(id=user.id).password == user.password:
+            passwords.forget_failures(user)
+            return start_session(user, "password")
+    # It changed while it was checked, and a change ends every session.
+    return log_in(username=username, password=password)
 
 
 @transaction.atomic

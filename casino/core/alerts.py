@@ -22,7 +22,8 @@ def open_alerts() -> QuerySet[Alert]:
     return Alert.objects.filter(acknowledged_at=None).order_by("-id")
 
 
-def raise_alert(kind: Alert.Kind, subject: str, detail: str) -> None:
+def raise_alert(kind: Alert.Kind, subject: str, detail: str, *, is_new: bool = False) -> None:
+    """A fault that `is_new` has happened again, and so is raised even if it was just acknowledged."""
     now, subject = timekeeping.now(), subject[:_MAX_SUBJECT_LENGTH]
     same = Alert.objects.filter(kind=kind, subject=subject)
     try:
@@ -30,7 +31,7 @@ def raise_alert(kind: Alert.Kind, subject: str, detail: str) -> None:
             seen = {"last_seen_at": now, "times_seen": F("times_seen") + 1}
             if same.filter(acknowledged_at=None).update(detail=detail, **seen):
                 return
-            if same.filter(acknowledged_at__gt=now - QUIET_AFTER_ACKNOWLEDGING).update(**seen):
+            if not is_new and same.filter(acknowledged_at__gt=now - QUIET_AFTER_ACKNOWLEDGING).update(**seen):
                 return
             Alert.objects.create(kind=kind, subject=subject, detail=detail, raised_at=now, last_seen_at=now)
     except IntegrityError:

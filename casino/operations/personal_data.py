@@ -69,6 +69,9 @@ def correct(actor: Actor, player: str, changes: Mapping[str, Any], *, reason: st
         raise Invalid("username", "This username is taken.") from None
     returning.restrict(user)
     purse = lock_purses([player], timekeeping.now())[player]
+    if "external_id" in changed and WalletCall.objects.filter(account=player, is_open=True).exists():
+        under_way = "A call to the brand's wallet is under way with the old id. Wait until it is delivered."
+        raise Invalid("external_id", under_way)
     if changed != ["display_name"]:
         returning.keep(former, excluded_until=purse.excluded_until, suspended=False, limits=Limits())
     actor.record("player_corrected", f"player:{player}", reason=reason, after={"fields": changed})
@@ -224,10 +227,6 @@ def _cleaned(user: User, field: str, value: Any) -> Any:
         if field == "external_id" and user.brand.is_remote and not user.is_guest:
             raise Invalid(field, "The brand's wallet knows the player by this id.")
         return None
-    if field == "external_id" and WalletCall.objects.filter(account=user.id, is_open=True).exists():
-        raise Invalid(
-            field, "A call to the brand's wallet is under way with the old id. Wait until it is delivered."
-        )
     if field == "date_of_birth":
         brands.require_of_age(user.brand, value)
     if field == "username":

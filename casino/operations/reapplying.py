@@ -21,7 +21,6 @@ from wallet.limits import Limits
 from wallet.models import HOUSE_ACCOUNTS, Account, ProtectionChange, Transfer
 from wallet.purse import lock_purses, read_purse
 
-
 # Staff actions that took access away. The backup gives it back, and only staff can judge whether to repeat them.
 _REVOCATIONS = ("key_revoked", "player_closed", "staff_deactivated", "staff_role_changed", "tokens_revoked")
 

@@ -6,6 +6,7 @@ from functools import partial
 from casino.accounts.actors import Actor, check_reason
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
+from casino.integrations.wallets import delivery
 from casino.journal import sequencer
 from casino.journal.forks import RESTORE_SUBJECT
 from casino.journal.records import RESTORED
@@ -22,6 +23,10 @@ from games.transactions import run_command
 WARNING = (
     "Exclusions, suspensions, limits and payments made after the backup are missing. Run `casino reapply` on a"
     " later export, or on saved journal records, before players return."
+)
+_MAY_HAVE_ENDED = (
+    "Held back after a restore, since its round may have ended after the backup. If the wallet has finished the"
+    " round, record this call as settled by other means. If not, send it again."
 )
 
 
@@ -42,6 +47,7 @@ def replace_all_seeds(actor: Actor, *, reason: str) -> tuple[int, int]:
             run_command(partial(_release_undealt_bets, slug))
     while hand_ids := queries.hand_ids(status="open", before=None, count=500):
         voided += sum(_void(actor, hand_id, reason) for hand_id in hand_ids)
+    delivery.park_unsent(_MAY_HAVE_ENDED)
     table_streams = set(map(table_stream, slugs))
     owners = list(SeedPair.objects.values_list("owner", flat=True))
     for owner in owners:

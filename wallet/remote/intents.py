@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from wallet.errors import WalletUnavailable
 from wallet.ids import new_id
-from wallet.models import WalletCall
+from wallet.models import Account, WalletCall
 from wallet.remote.calls import Route, State, changing
 
 ABANDON_AFTER = timedelta(seconds=15)
@@ -66,8 +66,11 @@ def serving(request: Request) -> Iterator[None]:
 
 
 def intend(need: DebitNeeded, *, session: str, request_key: str | None, now: datetime) -> WalletCall | None:
-    """Commit the intent, and return the call to make. Return None if its round has ended meanwhile."""
+    """Commit the intent, and return the call to make. Return None if the command must be judged again first."""
     with changing(need.owner, now) as calls:
+        # A blocked player opens no round, as the command will say. An erased one has no id to be debited by.
+        if not need.round and Account.objects.filter(owner=need.owner, suspended=True).exists():
+            return None
         if need.round and not calls.find(round=need.round, state=State.CLAIMED):
             return None
         for earlier in calls.find(request_key=request_key) if request_key else ():

@@ -134,7 +134,10 @@ class ChangeWallet(ActionForm):
         "With an address, every bet and win goes to your own wallet. Without one, the casino keeps the money."
     )
 
-    wallet_url = _wide_field(label="Address", help_text="Its host must be in CASINO_OUTBOUND_HOSTS.")
+    wallet_url = _wide_field(
+        label="Address",
+        help_text="Its host must be in CASINO_OUTBOUND_HOSTS. Open rounds follow it, so it must serve the same books.",
+    )
     wallet_secret = forms.CharField(
         label="Secret",
         required=False,

@@ -44,7 +44,8 @@ class SendAgain(ActionForm):
 class SettleOtherwise(SendAgain):
     slug, label, is_drastic = "settle", "Settled by other means", True
     explanation = (
-        "Records that the operator has put this right in its own books. The call is never sent again."
+        "Records that the operator has put this right in its own books, and closed the round if this call would have."
+        " The call is never sent again."
     )
 
     reason = reason_field(label="How it was settled")

@@ -80,10 +80,12 @@ def _debit(
     need: DebitNeeded, request: intents.Request, session: Session, request_key: str | None
 ) -> Steps[None]:
     _require_room(need.wallet)
-    remote, (session_id, _) = RemoteAccount.of_player(need.owner), _launch_of(session)
+    session_id, _ = _launch_of(session)
     intent = intents.intend(need, session=session_id, request_key=request_key, now=timekeeping.now())
     if intent is None:
         return
+    # Only now: the player's external id cannot change while a call is open.
+    remote = RemoteAccount.of_player(need.owner)
     outcome = yield from remote.send(intent, seconds=CALL_SECONDS)
     if isinstance(outcome, Accepted):
         request.debit, request.remote_ids, request.balance = intent.id, outcome.remote_ids, outcome.balance

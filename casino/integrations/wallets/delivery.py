@@ -101,6 +101,23 @@ def alert_on_signature(brand: str) -> None:
     raise_alert(Alert.Kind.WALLET, f"brand:{brand}", "Its wallet refuses our signature. Check the secret.")
 
 
+def park_unsent(outcome: str) -> int:
+    """Abandon every intent, and park every call that was never sent, for staff to judge. Return their number."""
+    now = timekeeping.now()
+    for intent in WalletCall.objects.in_state(WalletCall.State.INTENDED):
+        intents.give_up(intent.account, intent.id, outcome, now)
+    unsent = list(WalletCall.objects.in_state(WalletCall.State.QUEUED).filter(attempts=0))
+    for call in unsent:
+        with transaction.atomic():
+            queue.note_failure(call, outcome, now, park=True)
+            _alert_on_parked(call, outcome)
+    return len(unsent)
+
+
+def _alert_on_parked(call: WalletCall, detail: str) -> None:
+    raise_alert(Alert.Kind.WALLET, f"wallet_call:{call.id}", detail, is_new=True)
+
+
 def _note(call: WalletCall, outcome: protocol.Outcome) -> bool:
     """Record what came of a call, and return whether it is delivered."""
     now, code = timekeeping.now(), outcome.api_code if isinstance(outcome, Refused) else None
@@ -116,7 +133,7 @@ def _note(call: WalletCall, outcome: protocol.Outcome) -> bool:
         queue.note_failure(call, str(outcome), now, park=park)
         if park:
             detail = f"Its wallet refused it with code {code}. Send it again, or settle it by other means."
-            raise_alert(Alert.Kind.WALLET, f"wallet_call:{call.id}", detail)
+            _alert_on_parked(call, detail)
     if code == protocol.BAD_SIGNATURE:
         alert_on_signature(call.wallet)
     return False

@@ -1,5 +1,6 @@
 import pytest
 
+from casino.accounts import passwords
 from casino.accounts.models import PlayerActivity, StaffAction
 from casino.accounts.passwords import MAX_FAILURES
 from tests.support.api import BORN, PASSWORD, Caller
@@ -106,3 +107,17 @@ def test_only_the_latest_reset_code_works_and_only_as_a_reset_code(casino):
     assert casino.public.refused("POST", "/login", {"code": latest["code"]}) == (401, "unauthenticated")
     assert Caller(casino.http, latest["code"]).refused("GET", "/me") == (401, "unauthenticated")
     assert reset(casino, latest).status_code == 200
+
+
+def test_a_login_with_the_old_password_does_not_outlive_a_change(casino, monkeypatch):
+    player, check = casino.register("ada"), passwords.check
+
+    def change_meanwhile(*arguments, **options):
+        monkeypatch.setattr(passwords, "check", check)
+        user = check(*arguments, **options)
+        player.post("/password", {"old_password": PASSWORD, "new_password": "quite another phrase"})
+        return user
+
+    monkeypatch.setattr(passwords, "check", change_meanwhile)
+    login = {"username": "ada", "password": PASSWORD}
+    assert casino.public.refused("POST", "/login", login) == (401, "unauthenticated")

@@ -11,6 +11,7 @@ from casino.backoffice.model_admin import HistoryAdmin, ReadOnlyAdmin
 from casino.journal import sequencer
 from tests.casino.backoffice.floor import busy_floor
 from tests.casino.backoffice.staff import logged_in, model_admins, text_of
+from wallet.models import WalletCall
 
 
 def filter_names(model_admin):
@@ -61,8 +62,11 @@ def test_paging_gives_every_row_once(casino, clock, monkeypatch):
             monkeypatch.setattr(base, "list_per_page", size)
         return operator.open(address)
 
+    remote = WalletCall.objects.first().account
     by_player = [
-        f"{each.slug}/?player={floor.player.id}" for each in model_admins() if "player" in filter_names(each)
+        f"{each.slug}/?player={remote if each.model is WalletCall else floor.player.id}"
+        for each in model_admins()
+        if "player" in filter_names(each)
     ]
     for path in [*(f"{each.slug}/" for each in model_admins()), *by_player, "transfers/?kind=deposit"]:
         whole = [row.pk for row in page_of(path, 10_000).context_data["cl"].result_list]

@@ -6,6 +6,7 @@ import pytest
 
 from casino.compliance import audit
 from casino.integrations.wallets import commands, delivery, protocol
+from games.engine.builtin import BUILT_IN
 from tests.support.api import cheapest, fold, own_seat
 from tests.support.races import at_once
 from tests.support.rounds import deal_round, finish_round
@@ -208,3 +209,9 @@ def test_the_launchs_session_and_table_are_sent(casino, wallet, player):
     (session,) = {each.session_id for each in seen}
     assert session
     assert session not in launched.token
+
+
+def test_no_game_lets_a_player_fold_with_part_of_the_reserve_played():
+    """A rollback takes back a whole bet, so the reserve must be played whole or not at all."""
+    for rules in BUILT_IN.values():
+        assert [street.otherwise for street in rules.streets].count("fold") <= 1, rules.slug

@@ -2,10 +2,13 @@
 
 import pytest
 from beexar import WalletError
+from django.core.management import call_command
 
+from casino.accounts.actors import CONSOLE
 from casino.compliance import audit
 from casino.core.alerts import open_alerts
 from casino.integrations.wallets import delivery
+from casino.operations import alerts
 from tests.casino.backoffice.staff import logged_in
 from tests.support.api import Caller
 from tests.support.in_process import new_key
@@ -91,3 +94,28 @@ def test_a_wrong_secret_raises_one_alert_and_parks_nothing(casino, wallet, playe
     assert player.refused("GET", "/wallet") == (503, "wallet_unavailable")
     assert [alert.subject for alert in open_alerts()] == ["brand:remote"]
     assert len(casino.operator.get("/operator/wallet-calls?state=queued")["results"]) == 1
+
+
+def test_a_call_that_is_parked_again_raises_its_alert_again(casino, wallet, parked):
+    alerts.acknowledge(CONSOLE, open_alerts().get().id, **REASON)
+    wallet.books.refuse = lambda request: WalletError.player_disabled()
+    casino.operator.post(f"/operator/wallet-calls/{parked['id']}/resend", REASON)
+    delivery.deliver_due()
+    assert [alert.subject for alert in open_alerts()] == [f"wallet_call:{parked['id']}"]
+
+
+def test_a_restore_refunds_nothing_until_staff_have_looked(casino, wallet, player, clock):
+    player.deal()
+    player.sit()
+    player.bet()
+    call_command("replace_seeds", reason="Restored.")
+    clock.forward(minutes=1)
+    delivery.deliver_due()
+    assert wallet.rounds_of(player) == [(3000, 0, 0)] * 2
+
+    for call in casino.operator.get("/operator/wallet-calls?state=parked")["results"]:
+        assert open_alerts().filter(subject=f"wallet_call:{call['id']}").exists()
+        casino.operator.post(f"/operator/wallet-calls/{call['id']}/resend", REASON)
+    delivery.deliver_due()
+    assert wallet.rounds_of(player) == [(0, 0, 1)] * 2
+    assert audit.run() == []

@@ -20,7 +20,7 @@ from casino.api.formats import exception_handler, read_content
 from casino.api.inputs import Line, parse_body
 from casino.api.routes import Call
 from casino.core import currencies
-from casino.core.errors import REFUSALS, Forbidden, Invalid
+from casino.core.errors import REFUSALS, AccountClosed, Forbidden, Invalid
 from casino.integrations.wallets import protocol
 from casino.operations import launches
 from games import defaults
@@ -115,6 +115,8 @@ class Launcher(APIView):
         problem = json.loads(own.content)
         if own.status_code >= 500 or own.status_code == 429:
             status, api_code = 500, "500" if own.status_code == 500 else "503"
+        elif isinstance(exc, AccountClosed):
+            status, api_code = 400, "110"
         elif own.status_code == 403:
             status, api_code = 403, "403"
         else:

@@ -7,12 +7,15 @@ import pytest
 from beexar import ApiError, Client, sign
 from django.db import connection
 
+from casino.accounts.actors import CONSOLE
 from casino.accounts.models import StaffAction, Token, User
+from casino.operations import personal_data
 from casino.wsgi import application
 from tests.support.brands import add_brand, enter
 
 SECRET = "the wallet's secret"
 ACCOUNT = {"id": "42", "currency": "FUN"}
+CLOSED = ACCOUNT | {"id": "closed"}
 REAL = {"game": "ultimate-solo", "account": ACCOUNT}
 
 
@@ -84,9 +87,12 @@ def test_a_demo_plays_without_the_wallet(casino, base_url):
 def test_refusals_have_the_protocols_form_and_change_nothing(casino, base_url):
     casino.operator.post("/operator/currencies", {"code": "JPY"})
     Client("acme", SECRET, base_url=base_url).launch_real(REAL)
+    closed = enter(casino, Client("acme", SECRET, base_url=base_url).launch_real(REAL | {"account": CLOSED}))
+    personal_data.close(CONSOLE, closed.id, reason="a test")
     counts = User.objects.count(), Token.objects.count()
     for brand, secret, changes, status, api_code in (
         ("acme", "a guess", {}, 403, "403"),
+        ("acme", SECRET, {"account": CLOSED}, 400, "110"),
         ("nobody", SECRET, {}, 400, "404"),
         ("default", SECRET, {}, 400, "420"),
         ("acme", SECRET, {"game": "nowhere", "account": ACCOUNT | {"id": "new"}}, 400, "405"),

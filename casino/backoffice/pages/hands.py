@@ -9,6 +9,7 @@ from django.db.models import F, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from casino.backoffice import display
+from casino.backoffice.by_brand import ByBrandAdmin
 from casino.backoffice.columns import CURRENCY, column, money_column, time_column
 from casino.backoffice.display import NOTHING, Names, Panel, url, when
 from casino.backoffice.filters import Filter, IdFilter, by
@@ -17,7 +18,7 @@ from casino.backoffice.forms import (
     Outcome,
     reason_field,
 )
-from casino.backoffice.model_admin import HistoryAdmin, preview
+from casino.backoffice.model_admin import preview
 from casino.backoffice.pages.cashier import AdjustForHand
 from casino.backoffice.pages.replay import replay
 from casino.backoffice.pages.seeds import reveal_outcome
@@ -99,7 +100,7 @@ class TableFilter(IdFilter):
         return list(TableSummary.objects.order_by("name").values_list("slug", "name")) or chosen
 
 
-class HandAdmin(HistoryAdmin):
+class HandAdmin(ByBrandAdmin):
     slug, title, noun = "hands", "Hands", "Hand"
     note = "Amounts are over all of a hand's spots, or in one player's list, that player's own."
     list_display = (
@@ -125,6 +126,14 @@ class HandAdmin(HistoryAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return HandSummary.objects.annotate(stake=F("staked"), net=F("returned") - F("staked"))
+
+    def of_players(self, rows: QuerySet[Any], players: QuerySet[Any]) -> QuerySet[Any]:
+        return rows.filter(queries.played_by(players))
+
+    def players_in(self, rows: Sequence[Any]) -> list[tuple[Any, str]]:
+        return list(
+            Participation.objects.filter(hand__in=[row.id for row in rows]).values_list("hand", "player")
+        )
 
     def prefetch(self, rows: Sequence[Any]) -> None:
         deals = Event.objects.filter(hand__in=[row.id for row in rows], type__in=HAND_STARTS)

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from casino.backoffice import display
+from casino.backoffice.by_brand import ByBrandAdmin
 from casino.backoffice.columns import CURRENCY, column, money_column, name_column, time_column
 from casino.backoffice.display import excerpt, url
 from casino.backoffice.filters import Filter, IdFilter, by
-from casino.backoffice.model_admin import HistoryAdmin, preview
+from casino.backoffice.model_admin import preview
 from wallet.models import Account, Entry, HoldChange, Transfer
 
 _SETTLEMENT = Transfer.Kind.SETTLEMENT
@@ -42,7 +43,7 @@ class HandFilter(IdFilter):
         return queryset.filter(id__in=_transfers_of(value))
 
 
-class TransferAdmin(HistoryAdmin):
+class TransferAdmin(ByBrandAdmin):
     slug, title, noun = "transfers", "Transfers", "Transfer"
     note = "Every movement of money. A transfer's entries sum to zero."
     list_display = (
@@ -57,6 +58,14 @@ class TransferAdmin(HistoryAdmin):
     )
     detail_display = ("reason", "currency", "reference", column("id", display.code))
     list_filter = (KindFilter, HandFilter, by("reference"))
+
+    def of_players(self, rows: QuerySet[Any], players: QuerySet[Any]) -> QuerySet[Any]:
+        return rows.filter(
+            Exists(Entry.objects.filter(transfer=OuterRef("id"), account__in=players.values("id")))
+        )
+
+    def players_in(self, rows: Sequence[Any]) -> list[tuple[Any, str]]:
+        return list(Entry.objects.filter(transfer__in=rows).values_list("transfer", "account"))
 
     def prefetch(self, rows: Sequence[Any]) -> None:
         sides: dict[str, list[tuple[str, int]]] = {row.id: [] for row in rows}
@@ -84,8 +93,9 @@ def _transfer_link(transfer: str) -> str:
     return display.link(display.code(transfer), url("transfers_detail", transfer))
 
 
-class EntryAdmin(HistoryAdmin):
+class EntryAdmin(ByBrandAdmin):
     slug, title, noun = "entries", "Ledger entries", "Entry"
+    player_field = "account"
     note = "A player's entries are their statement. The house's carry no running balance."
     list_display = (
         time_column(),
@@ -115,8 +125,9 @@ def currency_of(player_field: str) -> QuerySet[Any, Any]:
     return Account.objects.filter(owner=OuterRef(player_field)).values("currency")
 
 
-class HoldAdmin(HistoryAdmin):
+class HoldAdmin(ByBrandAdmin):
     slug, title, noun = "holds", "Holds", "Hold change"
+    player_field = "account"
     note = "Money that is set aside for a bet or a bank, at each change. Exposure is the most that it could lose."
     list_display = (
         time_column(),

@@ -11,11 +11,12 @@ from django.utils.html import format_html_join
 
 from casino.accounts.models import Role, StaffAction, Token, User, name_key
 from casino.backoffice import display
+from casino.backoffice.by_brand import ByBrandAdmin
 from casino.backoffice.columns import CURRENCY, money_column, time_column
 from casino.backoffice.display import NOTHING, Panel, url, when
 from casino.backoffice.filters import CurrencyFilter, Filter
 from casino.backoffice.forms import ActionForm, actor_of
-from casino.backoffice.model_admin import HistoryAdmin, preview
+from casino.backoffice.model_admin import preview
 from casino.backoffice.pages import cashier, personal_data, player_actions, protection
 from casino.core.models import Alert
 from casino.serializers import personal_data as personal_files
@@ -70,8 +71,9 @@ class StatusFilter(Filter):
         return queryset.filter(id__in=Account.objects.filter(blocked).values("owner"))
 
 
-class PlayerAdmin(HistoryAdmin):
+class PlayerAdmin(ByBrandAdmin):
     slug, title, noun = "players", "Players", "Player"
+    player_field = "id"
     list_display = (
         "username",
         _status,
@@ -84,7 +86,7 @@ class PlayerAdmin(HistoryAdmin):
     )
     list_filter = (StatusFilter, CurrencyFilter)
     search_fields = ("username",)
-    search_help_text = "Type part of a username, or a whole id or external id."
+    search_help_text = "Type part of a username or a display name, or a whole id or external id."
     list_forms = (player_actions.AddPlayer,)
     object_forms = (
         cashier.Deposit,
@@ -115,6 +117,7 @@ class PlayerAdmin(HistoryAdmin):
     ) -> tuple[QuerySet[Any], bool]:
         term = search_term.strip()
         matches = Q(username_key__contains=name_key(term)) | Q(id=term) | Q(external_id=term)
+        matches |= Q(display_name__icontains=term)
         return queryset.filter(matches) if term else queryset, False
 
     def prefetch(self, rows: Sequence[Any]) -> None:
@@ -177,6 +180,8 @@ class PlayerAdmin(HistoryAdmin):
         ends = {"Excluded until": player.account.excluded_until, "Locked out until": player.locked_until}
         facts = [
             ("Id", display.code(player.id)),
+            ("Brand", display.link(player.brand.name, url("brands_detail", player.brand_id))),
+            ("Shown to others as", player.display_name or player.username),
             ("External id", player.external_id or NOTHING),
             ("Date of birth", str(player.date_of_birth or NOTHING)),
             ("Registered", when(player.created_at)),

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from casino.backoffice import display
+from casino.backoffice.by_brand import ByBrandAdmin
 from casino.backoffice.columns import column, name_column, time_column
 from casino.backoffice.display import NOTHING, Panel, excerpt
 from casino.backoffice.filters import IdFilter, by
@@ -42,8 +43,9 @@ class EventAdmin(HistoryAdmin):
     list_filter = (by("hand", ordering="number"), by("table", "stream", prefix="table:", ordering="-number"))
 
 
-class ActivityAdmin(HistoryAdmin):
+class ActivityAdmin(ByBrandAdmin):
     slug, title, noun = "activity", "Logins and refusals", "Activity"
+    player_field = "player"
     note = "Registrations, logins, and the bets and deposits that a limit or a block refused."
     list_display = (time_column(), name_column("player"), column("kind", display.words, "What"), "details")
     list_filter = (by("player"),)
@@ -61,8 +63,9 @@ class ActivityAdmin(HistoryAdmin):
         return "; ".join(show(name, value) for name, value in row.data.items() if value is not None)
 
 
-class ProtectionChangeAdmin(HistoryAdmin):
+class ProtectionChangeAdmin(ByBrandAdmin):
     slug, title, noun = "protection", "Protection changes", "Protection change"
+    player_field = "account"
     note = "A player's limits and blocks, as they stood after each change."
     list_display = (
         time_column(),

@@ -1,7 +1,8 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.casino.backoffice.staff import text_of
-from tests.support.brands import data_url, image
+from tests.support.api import BORN
+from tests.support.brands import add_brand, data_url, image, launched_player
 
 
 def test_staff_set_a_brand_up(casino, operator, settings):
@@ -40,3 +41,28 @@ def test_staff_set_a_brand_up(casino, operator, settings):
     }
     assert (brand["wallet"], brand["minimum_age"]) == ({"url": "http://127.0.0.1:9"}, 21)
     assert b"<i>Acme" not in operator.open("brands/acme/").content
+
+
+def test_lists_show_and_filter_by_brand(casino, operator):
+    add_brand(casino)
+    operator.submit("players/-/add/", username="ann", date_of_birth=BORN, external_id="42")
+    again = {"username": "bob", "date_of_birth": BORN, "external_id": "42"}
+    assert "has this external id" in operator.submit("players/-/add/", **again)
+    assert "Added bob" in operator.submit("players/-/add/", brand="acme", **again)
+    assert all(name in operator.read("search/?q=42") for name in ("ann", "bob"))
+
+    for brand in ("default", "acme"):
+        player = launched_player(casino, brand=brand)
+        casino.pay(player, "deposits", 50_000)
+        player.put("/limits", {"loss": {"day": 40_000}})
+        player.play()
+    for page in ("players", "hands", "transfers", "entries", "holds", "activity", "protection"):
+        for brand, own, other in (("acme", "bob", "ann"), ("default", "ann", "bob")):
+            rows = (
+                operator.open(f"{page}/?brand={brand}")
+                .content.decode()
+                .partition("<tbody")[2]
+                .partition("</tbody")[0]
+            )
+            assert f">{own}<" in rows and f"/brands/{brand}/" in rows and f">{other}<" not in rows, page
+    assert operator.get("/admin/players/?brand=nobody").status_code == 400

@@ -84,6 +84,7 @@ function masthead() {
       navigation(),
       helpLink("a.menu-help"),
       languagePicker(),
+      me && !me.guest && siteButton("cashier", ".quiet.menu-cashier"),
       me &&
         (isLaunched
           ? siteButton("exit", ".quiet")

@@ -13,10 +13,13 @@ from casino.core.errors import Invalid, NotFound
 from casino.operations import brands, launches
 from casino.serializers.accounts import PlayerDetails, serialize_player_details
 from casino.serializers.brands import BrandDetails, serialize_brand
-from games.engine.documents import Document, Slug
+from games.engine.documents import ONE_LINE, Document, Slug
 
 Colour = Annotated[str, Field(examples=["#0f5139"])]
-Link = Annotated[str, Field(max_length=brand_fields.MAX_LINK_LENGTH, examples=["https://www.example.com/"])]
+Link = Annotated[
+    str,
+    Field(max_length=brand_fields.MAX_LINK_LENGTH, pattern=ONE_LINE, examples=["https://www.example.com/"]),
+]
 
 
 class ThemeChanges(Document):

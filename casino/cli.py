@@ -15,7 +15,7 @@ from casino.management.base import start_django
 from fairness.errors import WrongKey
 
 # These start without settings, and so without a database or a data folder.
-OFFLINE_COMMANDS = ("advise", "edge", "emulate", "simulate", "test_beacon", "verify")
+OFFLINE_COMMANDS = ("advise", "demo_operator", "edge", "emulate", "simulate", "test_beacon", "verify")
 BAD_USAGE = 2
 INTERRUPTED = 130
 

@@ -183,6 +183,10 @@ class WalletCallQuerySet(models.QuerySet["WalletCall"]):
         calls = self.filter(state__in=states)
         return calls.filter(is_open=True) if set(states) <= set(WalletCall.OPEN) else calls
 
+    def of_account(self, owner: str) -> "WalletCallQuerySet":
+        """The open and the ended calls each have an index of their own."""
+        return self.filter(Q(account=owner, is_open=True) | Q(account=owner, is_open=False))
+
 
 class WalletCall(models.Model):
     """The working row of one call to an operator's wallet. docs/seamless-wallet.md has its states.
@@ -243,7 +247,8 @@ class WalletCall(models.Model):
         indexes = [
             models.Index(name="open_calls_by_account", fields=["account"], condition=Q(is_open=True)),
             models.Index(name="calls_by_due_time", fields=["due_at"], condition=Q(due_at__isnull=False)),
-            models.Index(name="calls_by_account", fields=["account", "id"]),
+            # Not one over all of an account's calls, which SQLite would use for the open ones too.
+            models.Index(name="ended_calls_by_account", fields=["account"], condition=Q(is_open=False)),
             models.Index(name="calls_by_round", fields=["round"]),
             models.Index(name="calls_by_hand", fields=["hand"]),
             models.Index(name="calls_by_time", fields=["created_at"]),

@@ -155,7 +155,7 @@ def _erase(actor: Actor, player: str, reason: str) -> Erased:
 
     erased_answers.queue(user)
     seeds.choose_client_seed(player, secrets.token_hex(8))
-    WalletCall.objects.filter(account=player).update(session="", request_key=None)
+    WalletCall.objects.of_account(player).update(session="", request_key=None)
     blank = User.erased_details(player)
     User.objects.filter(id=player).update(
         **blank,

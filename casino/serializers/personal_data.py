@@ -165,7 +165,7 @@ class _Held:
             }
 
     def wallet_calls(self) -> Iterator[Row]:
-        for call in _each(WalletCall.objects.filter(account=self.id)) if self.account.remote_wallet else ():
+        for call in _each(WalletCall.objects.of_account(self.id)) if self.account.remote_wallet else ():
             text = ", ".join(
                 f"{each['type']} {self._money(each['amount']).text}" for each in call.transactions
             )

@@ -161,7 +161,11 @@ class Migration(migrations.Migration):
                         fields=["due_at"],
                         name="calls_by_due_time",
                     ),
-                    models.Index(fields=["account", "id"], name="calls_by_account"),
+                    models.Index(
+                        condition=models.Q(("is_open", False)),
+                        fields=["account"],
+                        name="ended_calls_by_account",
+                    ),
                     models.Index(fields=["round"], name="calls_by_round"),
                     models.Index(fields=["hand"], name="calls_by_hand"),
                     models.Index(fields=["created_at"], name="calls_by_time"),

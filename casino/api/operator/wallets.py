@@ -64,7 +64,7 @@ def list_wallet_calls(call: Call, query: WalletCallsQuery) -> Page[WalletCallDet
     """Calls to the brands' own wallets, newest first."""
     rows = WalletCall.objects.in_state(query.state) if query.state else WalletCall.objects.all()
     if query.player:
-        rows = rows.filter(account=match_player(query.player, query.brand) or "")
+        rows = rows.of_account(match_player(query.player, query.brand) or "")
     lookups = {"wallet": query.brand, "hand": query.hand, "id__lt": query.cursor}
     rows = rows.filter(**{name: value for name, value in lookups.items() if value is not None})
     found = list(rows.order_by("-id")[: query.limit + 1])

@@ -14,7 +14,7 @@ from casino.accounts.models import Brand
 from casino.backoffice import display
 from casino.backoffice.columns import CURRENCY, column, money_column, name_column, time_column
 from casino.backoffice.display import Panel, excerpt, url
-from casino.backoffice.filters import Filter, by
+from casino.backoffice.filters import Filter, IdFilter, by
 from casino.backoffice.forms import ActionForm, Outcome, actor_of, reason_field, render
 from casino.backoffice.model_admin import HistoryAdmin, preview
 from casino.backoffice.pages.periods import PeriodForm
@@ -79,6 +79,15 @@ class StateFilter(Filter):
         return narrowed
 
 
+class PlayerFilter(IdFilter):
+    title = parameter_name = "player"
+
+    @classmethod
+    def narrow(cls, queryset: Any, value: str) -> QuerySet[Any]:
+        narrowed: QuerySet[Any] = queryset.of_account(value)
+        return narrowed
+
+
 class WalletCallAdmin(HistoryAdmin):
     slug, title, noun = "wallet_calls", "Wallet calls", "Wallet call"
     note = "Each debit, win and rollback of a player whose money is in their brand's own wallet."
@@ -101,7 +110,7 @@ class WalletCallAdmin(HistoryAdmin):
         column("round", display.code),
         column("finished", display.yes_or_no, "Finishes the round"),
     )
-    list_filter = (StateFilter, by("player", "account"), by("hand"))
+    list_filter = (StateFilter, PlayerFilter, by("hand"))
     name_fields = ("account",)
     object_forms = (SendAgain, SettleOtherwise)
 

@@ -5,9 +5,10 @@ class Migration(migrations.Migration):
     """The first release cannot run beside these migrations, or beside this release."""
 
     dependencies = [
-        ("compliance", "0005_password_changed"),
+        ("compliance", "0006_quarters_and_series"),
         ("core", "0001_currencies"),
         ("games", "0003_history_filters"),
         ("monitoring", "0002_job_status"),
         ("players", "0002_brands"),
+        ("wallet", "0003_references_by_brand"),
     ]

@@ -183,4 +183,6 @@ def test_the_alarms_fire_and_name_only_metrics_that_a_scrape_has(casino):
     result = subprocess.run([promtool, "test", "rules", cases], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     rules = (Path(__file__).parents[2] / "casino/monitoring/alarms.yml").read_text()
-    assert set(re.findall(r"casino_\w+", rules)) <= {series.partition("{")[0] for series in scrape(casino)}
+    # One with a series for each webhook endpoint is declared even while there is none.
+    page = casino.http.get("/metrics", headers={"Authorization": f"Bearer {casino.operator.token}"}).text
+    assert set(re.findall(r"casino_\w+", rules)) <= set(re.findall(r"(?m)^(?:# TYPE )?(casino_\w+)", page))

@@ -1,10 +1,10 @@
 """Event streams wake on a signal from Redis, and need none."""
 
 import asyncio
-import gc
-from contextlib import aclosing
+from contextlib import aclosing, closing
 
 import pytest
+from django.db import connection
 
 from casino.core import caches
 from casino.serializers.sse import Subscription
@@ -32,7 +32,14 @@ def redis(tmp_path, settings, monkeypatch):
 def watch(casino, redis, monkeypatch):
     """Follow a table until its reads have stopped, call `mishap`, and return the event of a player who then sits."""
     reads, read = [], vars(feeds)["_read_news"]
-    monkeypatch.setattr(feeds, "_read_news", lambda versions: reads.append(versions) or read(versions))
+
+    def counted(versions):
+        reads.append(versions)
+        # A connection that the poller's thread kept would stop the test database from being dropped.
+        with closing(connection):
+            return read(versions)
+
+    monkeypatch.setattr(feeds, "_read_news", counted)
     player = casino.player()
     version = player.table()["version"]
 
@@ -46,9 +53,7 @@ def watch(casino, redis, monkeypatch):
             await asyncio.to_thread(at_once, player.sit)
             return next(events_in((await first).splitlines()))["type"]
 
-    yield lambda mishap: asyncio.run(asyncio.wait_for(scenario(mishap), 14))
-    # The poller's threads, and their connections, go with it.
-    gc.collect()
+    return lambda mishap: asyncio.run(asyncio.wait_for(scenario(mishap), 14))
 
 
 def test_an_idle_stream_reads_nothing_until_it_is_woken(watch, monkeypatch):

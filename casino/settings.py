@@ -107,8 +107,17 @@ TEMPLATES = [
     }
 ]
 
+# The path of CASINO_PUBLIC_URL. Django puts it before every link, and server/prefix.py takes it off requests.
+_path = "/".join(["", *CASINO_PUBLIC_URL.split("/")[3:]])
+FORCE_SCRIPT_NAME = _path or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_path}/"
+if _path:
+    # The cookie that holds messages otherwise has no path of its own, so it would go to the whole host.
+    MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
 # Files are served from where they are installed, so there is no collectstatic step.
-STATIC_URL = "/static/"
+STATIC_URL = f"{_path}/static/"
+WHITENOISE_STATIC_PREFIX = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "players.User"

@@ -10,6 +10,7 @@ from functools import cache, reduce
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from django.conf import settings
 from django.http import HttpResponseBase
 
 from casino.api.components import Schema, describe
@@ -35,6 +36,7 @@ def document() -> Schema:
     return {
         "openapi": "3.1.0",
         "info": {"title": "Casino API", "version": "1", "description": _DESCRIPTION},
+        **({"servers": [{"url": settings.FORCE_SCRIPT_NAME}]} if settings.FORCE_SCRIPT_NAME else {}),
         "paths": paths,
         "components": {
             "schemas": named,

@@ -30,7 +30,10 @@ FORMS = {
     "CASINO_LOG_JSON": _SWITCH,
     "CASINO_LOG_REQUESTS": _SWITCH,
     "CASINO_POOLER": ("session|transaction", "session or transaction"),
-    "CASINO_PUBLIC_URL": _ADDRESS,
+    "CASINO_PUBLIC_URL": (
+        r"(?-i:https?)://[^\s/?#]+(?a:(/[\w.~-]+)*)/*",
+        "an http:// or https:// address, with only letters, digits and _ . ~ - in any path",
+    ),
     "CASINO_RATE_LIMIT": (_RATE, "off or a rate such as 1200/min"),
     "CASINO_REALITY_CHECK_MINUTES": _FROM_1,
     "CASINO_REGISTRATION": _SWITCH,

@@ -21,6 +21,7 @@ from casino.core.problems import problem
 from casino.monitoring.middleware import request_id_for
 from casino.serializers import sse
 from casino.server.pools import EXTRA_ENVIRON, REQUEST_CLASSES, Message, Pool, Receive, Scope, Send, header
+from casino.server.prefix import without_prefix
 from casino.streams.feeds import Feeds
 from games.engine.documents import MAX_DOCUMENT_BYTES
 
@@ -41,6 +42,7 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return
+        scope = without_prefix(scope)
         self._in_progress += 1
         try:
             await self._serve(scope, receive, send)

@@ -15,7 +15,8 @@ from tests.support.brands import add_brand, data_url, image, launch, launched_pl
 from tests.support.programs import require
 
 PAGE = b"""<!doctype html><link rel="icon" href="data:,"><body style="margin: 0">
-<iframe name="game" style="width: 100vw; height: 95vh; border: 0"></iframe>
+<iframe name="game" style="width: 100vw; height: 95vh; border: 0"
+  sandbox="allow-scripts allow-same-origin allow-forms allow-popups allow-popups-to-escape-sandbox"></iframe>
 <script>
   const heard = [];
   addEventListener("message", ({ data }) => heard.push(data));
@@ -227,6 +228,6 @@ def test_a_link_outside_a_frame_has_its_brands_look_and_leads_back_to_it(page, s
 def test_a_code_is_no_good_on_another_brands_page(page, server, site):
     url = launch(server.casino, brand="default", external_id="not acme's")["launch_url"]
     game = embed(page, site, url.replace("brand=default", "brand=acme"))
-    assert hear(page, "error")["code"] == "unauthenticated"
+    assert hear(page, "error")["code"] == "forbidden"
     expect(game.get_by_role("alert")).to_contain_text("another site")
     assert page.evaluate("heard") == []

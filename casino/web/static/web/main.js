@@ -112,10 +112,14 @@ connection.addEventListener("unauthenticated", () => {
 
 applyTheme();
 await loadCasino();
-await arrive().catch((problem) => (greeting ??= problem.message));
+let failure = "unauthenticated";
+await arrive().catch((problem) => {
+  greeting ??= problem.message;
+  failure = problem.code;
+});
 await watchRemoteWallet();
 attendToSite();
-if (!session.me) reportError({ code: "unauthenticated", message: greeting ?? launchText("openAgain") });
+if (!session.me) reportError({ code: failure, message: greeting ?? launchText("openAgain") });
 sessionEvents.addEventListener("change", () => (session.me?.id === shownTo ? drawFrame() : route()));
 addEventListener("hashchange", route);
 languageEvents.addEventListener("change", route);

@@ -57,7 +57,7 @@ class Series(Document):
 
 
 class Moved(Document):
-    """Cents into and out of players' accounts."""
+    """Minor units into and out of players' accounts."""
 
     credited: int
     debited: int
@@ -69,7 +69,10 @@ class FileDigest(Document):
 
 
 class Manifest(Document):
-    """`counts` is by kind and type of record, and `totals` by currency and type of transfer."""
+    """`counts` is by kind and type of record, and `totals` by currency and type of transfer.
+
+    `exponents` has the decimals of each currency that has not two.
+    """
 
     version: Annotated[int, Field(ge=VERSION, le=VERSION)]
     id: str
@@ -84,6 +87,7 @@ class Manifest(Document):
     public_key: Hex32
     signature: Signature
     series: Series | None = None
+    exponents: dict[str, Count] = {}
 
     @property
     def is_signed(self) -> bool:

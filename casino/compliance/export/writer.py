@@ -12,6 +12,8 @@ from casino.compliance.export import manifest
 from casino.compliance.export.selection import PAGE, Selection, context_before
 from casino.compliance.export.sheets import BALANCES, EVENTS, Sheet
 from casino.compliance.models import Export
+from casino.core.currencies import exponents
+from casino.core.money import USUAL_EXPONENT
 from casino.core.periods import find_zone, rfc3339
 from casino.journal import chain
 from casino.journal.models import JournalRecord
@@ -70,6 +72,14 @@ class _Writer:
             **vars(self.tally),
             "files": self.files,
         }
+        # A scheduled export must not change if a currency is added between two attempts.
+        unusual = {
+            code: exponent
+            for code, exponent in exponents().items()
+            if exponent != USUAL_EXPONENT and (not series or code in self.tally.totals)
+        }
+        if unusual:
+            fields["exponents"] = unusual
         signed = manifest.sign(fields, keys.private_key())
         with self.open_file(manifest.FILE_NAME) as file:
             file.write(json.dumps(signed, indent=2).encode() + b"\n")

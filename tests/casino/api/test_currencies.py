@@ -1,11 +1,14 @@
 """Currencies, and the players and tables in them."""
 
+import json
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from casino.compliance import audit
 from casino.core.models import Currency
 from casino.operations import currencies, setup
+from tests.casino.compliance.exporting import export, run
 from tests.support.api import BORN
 from tests.support.database import start_afresh
 from tests.support.in_process import in_process_casino
@@ -160,3 +163,18 @@ def test_the_audit_finds_an_exponent_that_was_changed(casino):
     Currency.objects.filter(code="KWD").delete()
     found = " ".join(map(str, audit.run()))
     assert all(words in found for words in ("added with 2", "added with 0", "is missing"))
+
+
+def test_an_export_keeps_currencies_apart_and_says_their_decimals(casino, tmp_path):
+    assert "exponents" not in json.loads((export(tmp_path / "before") / "manifest.json").read_text())
+    for amount, code in enumerate(("EUR", "JPY", "KWD"), 50_000):
+        casino.operator.post("/operator/currencies", {"code": code})
+        player = casino.player(balance=amount, currency=code)
+        player.play(f"ultimate-solo-{code.lower()}")
+    manifest = json.loads((export(tmp_path / "all", "--format", "csv") / "manifest.json").read_text())
+    assert manifest["exponents"] == {"JPY": 0, "KWD": 3}
+    deposits = {code: totals["deposit"]["credited"] for code, totals in manifest["totals"].items()}
+    assert deposits == {"EUR": 50_000, "JPY": 50_001, "KWD": 50_002}
+    for folder in (tmp_path / "all", export(tmp_path / "one", "--player", player.id)):
+        outcome = run("verify", folder, "--public-key", manifest["public_key"])
+        assert outcome.status == 0, outcome.text

@@ -56,6 +56,8 @@ class ActivityAdmin(ByBrandAdmin):
 
     def details(self, row: Any) -> str:
         def show(name: str, value: Any) -> str:
+            if name == "limit":
+                return f"{value['kind']} limit: {format_money(value['amount'], row.currency)} a {value['period']}"
             if name == "bets":
                 return ", ".join(f"{bet} {format_money(stake, row.currency)}" for bet, stake in value.items())
             return f"{name}: {format_money(value, row.currency) if name == 'amount' else value}"

@@ -81,4 +81,5 @@ def test_a_deposit_that_a_limit_refuses_is_logged(casino, operator):
             "resets_at": None,
         },
     }
-    assert "amount: 100.01" in operator.read(f"activity/?player={player.id}")
+    page = operator.read(f"activity/?player={player.id}")
+    assert "amount: 100.01" in page and "deposit limit: 100.00 a day" in page

@@ -35,7 +35,7 @@ location / {
 
 class Nginx(Child):
     def __init__(self, folder, webs, *, port=None, locations=_EVERYTHING):
-        program = require("nginx", "nginx-light", also_in=[Path("/usr/sbin")])
+        program = require("nginx", "nginx", also_in=[Path("/usr/sbin")])
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

@@ -36,7 +36,8 @@ STORAGES = global_settings.STORAGES | export_store.configure(
 )
 REDIS_URL = environment.redis_url()
 CASINO_POOLER = environment.text("CASINO_POOLER", "session").lower()
-DATABASES = {"default": environment.database(pooler=CASINO_POOLER)}
+DATABASES = environment.databases(pooler=CASINO_POOLER)
+DATABASE_ROUTERS = ["casino.core.db.replica.Router"] if "replica" in DATABASES else []
 DEBUG = environment.switch("CASINO_DEBUG", False)
 ALLOWED_HOSTS = environment.items("CASINO_ALLOWED_HOSTS", "*")
 CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.items("CASINO_CORS_ORIGINS")]

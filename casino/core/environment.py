@@ -99,6 +99,15 @@ def casino_exists() -> bool:
     return bool(text("DATABASE_URL")) or (data_dir() / SQLITE_FILE).exists()
 
 
+def databases(*, pooler: str) -> dict[str, dict[str, Any]]:
+    found = {"default": database(pooler=pooler)}
+    if text("CASINO_REPLICA_URL"):
+        found["replica"] = database(pooler=pooler, variable="CASINO_REPLICA_URL", host_kind="standby")
+        if not all("postgresql" in config["ENGINE"] for config in found.values()):
+            raise ImproperlyConfigured("CASINO_REPLICA_URL and DATABASE_URL must both name PostgreSQL.")
+    return found
+
+
 def database(*, pooler: str, variable: str = "DATABASE_URL", host_kind: str = "read-write") -> dict[str, Any]:
     """If the URL lists several hosts, each connection goes to the first that is of `host_kind`."""
     config: dict[str, Any] = {"NAME": str(data_dir() / SQLITE_FILE)}

@@ -13,6 +13,7 @@ from casino.compliance.export.selection import PAGE, Selection, context_before
 from casino.compliance.export.sheets import BALANCES, EVENTS, Sheet
 from casino.compliance.models import Export
 from casino.core.currencies import exponents
+from casino.core.db import replica
 from casino.core.money import USUAL_EXPONENT
 from casino.core.periods import find_zone, rfc3339
 from casino.journal import chain
@@ -26,7 +27,8 @@ Progress = Callable[[int, int], None] | None
 
 def write(export: Export, through: int, open_file: Opener, progress: Progress) -> dict[str, Any]:
     """Returns the manifest, which is written last. `progress` gets the position reached and the last one."""
-    return _Writer(export, through, open_file, progress).write()
+    with replica.preferred():
+        return _Writer(export, through, open_file, progress).write()
 
 
 class _Writer:

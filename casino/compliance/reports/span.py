@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any
 
-from django.db import connection
+from django.db import connections
 from django.db.models import DateTimeField, IntegerField, Q, Value
 from django.db.models.functions import ExtractMinute, Floor, TruncHour
 
 from casino.compliance.totals import DAY, QUARTER, days_between
+from casino.core.db import replica
 from casino.core.db.snapshot import snapshot
 from casino.core.periods import Period, day_of, start_of
 from games import timekeeping
@@ -79,5 +80,5 @@ def quarter_hour(column: str) -> tuple[Any, Any]:
 @contextmanager
 def one_moment() -> Iterator[None]:
     """Read from one snapshot, so that no hand is counted both in the totals and beside them."""
-    with nullcontext() if connection.in_atomic_block else snapshot():
+    with replica.preferred() as alias, nullcontext() if connections[alias].in_atomic_block else snapshot():
         yield

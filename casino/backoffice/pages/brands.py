@@ -10,7 +10,7 @@ from django.utils.html import format_html, format_html_join
 
 from casino.accounts import brand_fields
 from casino.accounts.brands import has_fixed_wallet_kind
-from casino.accounts.models import Brand, StaffAction, User
+from casino.accounts.models import Brand, StaffAction
 from casino.backoffice import display
 from casino.backoffice.columns import column
 from casino.backoffice.display import NOTHING, Panel, url
@@ -201,7 +201,6 @@ class BrandAdmin(ReadOnlyAdmin):
             "panels": [
                 Panel("Settings", settings.rows, half=True),
                 Panel("Theme", theme, half=True),
-                preview(User, request, "Newest players", brand=row.slug),
                 replace(changes, more=""),
             ],
         }

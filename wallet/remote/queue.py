@@ -10,6 +10,11 @@ from wallet.remote.calls import State, changing, note_acceptance
 _LONGEST_PAUSE_SECONDS = 60
 
 
+def is_idle() -> bool:
+    """Return whether no call is intended or queued. It is one cheap query, for jobs that run all the time."""
+    return not WalletCall.objects.filter(due_at__isnull=False).exists()
+
+
 def ready() -> QuerySet[WalletCall]:
     """Return the queued calls that no earlier one of their round is ahead of, oldest first."""
     ahead = WalletCall.objects.filter(

@@ -61,6 +61,8 @@ def due_rounds(in_flight: Counter[str]) -> list[WalletCall]:
 
 def deliver_due() -> None:
     """Keep sending until nothing is in flight. A call that is left unanswered at the end is sent again later."""
+    if queue.is_idle():
+        return
     running: dict[Future[Any], tuple[str, Steps[None]]] = {}
 
     def step(brand: str, steps: Steps[None]) -> None:
@@ -84,6 +86,8 @@ def deliver_due() -> None:
 
 def watch() -> None:
     """Abandon the intents that nobody came back for, and raise an alert for each wallet that is long overdue."""
+    if queue.is_idle():
+        return
     now = timekeeping.now()
     expired = {str(intent.id): intent for intent in intents.expired(now)}
     batches.for_each(

@@ -222,6 +222,8 @@ def hand_over_to_support(desk):
         desk.page.get_by_role("button", name="Log out").click()
     desk.log_in("night-desk", password)
     desk.find("river_rat")
-    expect(desk.main.locator(".buttons a")).to_have_text(["Set limits", "Revoke tokens", "Exclude"])
+    expect(desk.main.locator(".buttons a")).to_have_text(
+        ["Set limits", "Revoke tokens", "Exclude", "Close account"]
+    )
     desk.page.get_by_role("link", name="Set up an authenticator").click()
     desk.sees("Scan this")

@@ -39,6 +39,7 @@ def store_as_facts(records):
         values = {renamed.get(name, name): value for name, value in record.items() if name != "kind"}
         if text := {Event: "data", PublishedRuleSet: "document"}.get(model):
             values[text] = json.dumps(values[text], separators=(",", ":"), ensure_ascii=False)
+        values.setdefault("brand", "")
         columns = [field.name for field in model._meta.fields if not field.primary_key]
         rows[model].append(model(pk=record["id"], **{name: values[name] for name in columns}))
         rows[Entry] += [

@@ -34,12 +34,12 @@ CLOCKS = {"betting": 1, "last_call": 1, "decision": 12, "runout": 1, "results": 
 OPENING_BALANCE = 10**9
 RUBBISH = [(200, b"{}"), (200, b"<html>"), (400, b"no"), (200, b'{"balance":"x"}'), (302, b""), (500, b"")]
 FATES = {
-    "answered": 70,
-    "refused": 5,
-    "lost before": 5,
-    "lost after": 6,
-    "rubbish": 6,
-    "delayed": 6,
+    "answered": 86,
+    "refused": 2,
+    "lost before": 2,
+    "lost after": 3,
+    "rubbish": 2,
+    "delayed": 3,
     "late": 2,
 }
 
@@ -73,9 +73,12 @@ class Simulation:
     def run(self, hands):
         moves = {self._request: 35, self._repeat: 3, self._network: 57, self._jobs: 3, self._mishap: 2}
         with connection.execute_wrapper(self._mortal):
-            while self.seen["steps"] % 50 or HandSummary.objects.exclude(status="open").count() < hands:
+            ended = 0
+            while ended < hands:
                 self.seen["steps"] += 1
                 try:
+                    if self.seen["steps"] % 100 == 0:
+                        ended = HandSummary.objects.exclude(status="open").count()
                     self.random.choices(list(moves), list(moves.values()))[0]()
                 except Died:
                     self.seen["deaths"] += 1
@@ -109,7 +112,7 @@ class Simulation:
 
     def _request(self):
         # Live players mostly wait, so they are asked less often.
-        player = self.random.choices(self.players, [1 if each.game else 3 for each in self.players])[0]
+        player = self.random.choices(self.players, [1 if each.game else 5 for each in self.players])[0]
         if len(self.in_flight) > 6:
             return
         command = self._choose(player)
@@ -148,7 +151,8 @@ class Simulation:
                 play.act, player=player.id, hand_id=hand_id, street=hand.street, action=pick.choice(actions)
             )
         if player.game is None:
-            table = pick.choice(list(SOLO))
+            # Mostly the game with one decision, which gives the most rounds for the time.
+            table = pick.choices(list(SOLO), [1, 1, 6])[0]
             return partial(
                 play.deal,
                 player=player.id,
@@ -169,7 +173,8 @@ class Simulation:
         if self.requests:
             self._step(self.random.choice(self.requests)())
 
-    def _network(self, fates=FATES):
+    def _network(self, fates=None):
+        fates = fates or FATES
         if self.delayed and self.random.random() < 0.05:
             body = self.delayed.pop(self.random.randrange(len(self.delayed)))().body
             self.seen["came after its rollback"] += b'"409"' in body

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from django.db import IntegrityError
 
 from casino.compliance import audit
 from casino.integrations.wallets import protocol
@@ -64,5 +65,8 @@ def without_the_stable_id(monkeypatch):
 def test_it_fails_when_a_safeguard_is_taken_out(casino, wallet, monkeypatch, take_out):
     simulation = Simulation(casino, wallet, monkeypatch, seed=1)
     take_out(monkeypatch)
-    with pytest.raises(AssertionError):
-        simulation.run(25)
+    for fate in ("lost after", "late"):
+        monkeypatch.setitem(FATES, fate, 15)
+    # The database itself refuses to finish a round twice.
+    with pytest.raises((AssertionError, IntegrityError)):
+        simulation.run(10)

@@ -164,7 +164,8 @@ def test_an_operators_own_game_is_drawn_from_its_rule_set_with_its_cap(page, ser
 
 def test_play_and_checking_work_over_plain_http(page, server, console):
     console.allow("Cross-Origin-Opener-Policy header has been ignored")
-    register(page, f"http://{LAN_HOST}:{server.port}/#/table/casino-holdem-solo", "on-the-lan")
+    register(page, f"http://{LAN_HOST}:{server.port}/", "on-the-lan")
+    page.get_by_role("link", name="Casino Hold'em Solo").click()
     assert page.evaluate("isSecureContext") is False
     button(page, "Deal").click()
     play_out(page)

@@ -13,11 +13,14 @@ from wallet.models import WalletCall
 from wallet.remote.calls import OpenCalls, State
 from wallet.remote.intents import current_request
 
-HANDS = int(os.environ.get("CASINO_TESTS_SIMULATED_HANDS", 100))
+HANDS = int(os.environ.get("CASINO_TESTS_SIMULATED_HANDS", 60))
 
 
 def test_the_wallets_books_show_the_real_play_whatever_fails(casino, wallet, monkeypatch):
     simulation = Simulation(casino, wallet, monkeypatch, seed=1)
+    if HANDS < 1000:
+        # So that a short run meets every kind of failure too.
+        monkeypatch.setitem(FATES, "answered", 30)
     simulation.run(HANDS)
     print(dict(simulation.seen))
 

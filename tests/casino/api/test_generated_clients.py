@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.processes import Server
 from tests.support.programs import require
+from tests.support.receivers import HOSTS
 
 SCRIPTS = Path(__file__).parent / "clients"
 NODE_MODULES = Path(__file__).parents[3] / "node_modules"
@@ -19,7 +20,7 @@ INSTALL_GENERATOR = "uv tool install openapi-python-client"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("casino")) as server:
+    with Server(tmp_path_factory.mktemp("casino"), **HOSTS) as server:
         yield server
 
 
@@ -34,6 +35,9 @@ def play(server, tmp_path):
     player.put("/tables/card-room/bank", {"amount": 1_500_000})
     casino.pay(player, "adjustments", 5, reason="test")
     casino.operator.post("/operator/exports")
+    # Nobody is excluded, so it is never called.
+    webhook = casino.operator.post("/operator/webhooks", {"url": server.url, "types": ["player.excluded"]})
+    ids["webhook_id"] = webhook["id"]
     schema = casino.http.get("/api/schema").json()
     (tmp_path / "schema.json").write_text(json.dumps(schema))
     lists = list(lists_in(schema, ids))

@@ -78,6 +78,7 @@ def desk(page, tmp_path):
         yield desk
 
 
+@pytest.mark.long
 def test_an_operators_day(desk, tmp_path):
     player = desk.casino.register("river_rat")
     disputed = player.play(ante=1000, trips=500)

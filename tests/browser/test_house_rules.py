@@ -30,6 +30,7 @@ def server(browser, tmp_path):
         yield served
 
 
+@pytest.mark.long
 def test_a_bad_beat_game_is_priced_and_opened_in_the_admin_and_played_on_a_phone(new_page, server):
     desk = Desk(new_page(), server)
     desk.log_in("admin", server.admin_password)

@@ -50,9 +50,9 @@ def test_the_database_export_and_proofs_open_whole(folder, database, tmp_path):
                 finish_round(casino, known["open_round"])
             play_on(casino, known)
         succeed(server, "audit")
-        succeed(server, "export", "--out", "later")
-        released = zipfile.ZipFile(export).read("events.jsonl")
-        assert (tmp_path / "later" / "events.jsonl").read_bytes().startswith(released)
+        (events,) = [name for name in zipfile.ZipFile(export).namelist() if name.startswith("events.")]
+        succeed(server, "export", "--out", "later", "--format", events.partition(".")[2])
+        assert (tmp_path / "later" / events).read_bytes().startswith(zipfile.ZipFile(export).read(events))
         earlier = zipfile.ZipFile(export).extract("manifest.json", tmp_path / "earlier")
         succeed(server, "verify", export, "--public-key", known["public_key"])
         succeed(server, "verify", "later", "--public-key", known["public_key"], "--earlier", earlier)

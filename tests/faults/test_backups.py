@@ -6,6 +6,8 @@ import subprocess
 from contextlib import closing, contextmanager
 from random import Random
 
+import pytest
+
 from tests.faults.run import hire_bots, playing
 from tests.support.api import Casino, Player
 from tests.support.children import wait_until
@@ -36,6 +38,7 @@ def check_restored(restored, player):
         assert returning.finish(hand)["status"] == "settled"
 
 
+@pytest.mark.long
 def test_postgresql(tmp_path):
     dump = tmp_path / "casino.dump"
     with PostgreSQL() as database:
@@ -48,6 +51,7 @@ def test_postgresql(tmp_path):
         check_restored(Server(tmp_path, name="restored", DATABASE_URL=second), player)
 
 
+@pytest.mark.long
 def test_sqlite(tmp_path):
     data, copy = tmp_path / "casino-data", tmp_path / "copy"
     with Server(tmp_path) as server, busy(server) as player:

@@ -34,6 +34,7 @@ FLAWS = {
 }
 
 
+@pytest.mark.long
 def test_the_production_stack_loses_nothing(tmp_path):
     with Stack(tmp_path, standby=True, **HOSTS) as stack:
         outcome = fault_run(stack, [web.url for web in stack.webs], mishaps.of_stack(stack), **SHORT)
@@ -71,6 +72,7 @@ def flawed_copy(folder, path, right, wrong):
     return copy
 
 
+@pytest.mark.long
 def test_the_run_fails_if_clocks_run_on_through_an_outage(tmp_path):
     copy = flawed_copy(tmp_path, "games/engine/outages.py", "[ClockRestarted(deadline)]\n", "[]\n")
     with Server(tmp_path, PYTHONPATH=copy, **HOSTS) as server:
@@ -89,6 +91,7 @@ def test_the_run_fails_if_clocks_run_on_through_an_outage(tmp_path):
 
 
 @pytest.mark.parametrize("flaw", FLAWS)
+@pytest.mark.long
 def test_the_run_fails_on_a_flawed_copy_of_the_product(tmp_path, flaw):
     *change, symptom = FLAWS[flaw]
     copy = flawed_copy(tmp_path, *change)

@@ -66,6 +66,7 @@ def check_outage(server, outage, recover=lambda: None):
 
 
 @pytest.mark.parametrize("outage", [down, lambda database: full_disk(database.process)], ids=["down", "full"])
+@pytest.mark.long
 def test_postgresql(tmp_path, outage):
     with (
         PostgreSQL() as database,
@@ -75,6 +76,7 @@ def test_postgresql(tmp_path, outage):
         check_outage(server, outage(database), database.start)
 
 
+@pytest.mark.long
 def test_sqlite_full(tmp_path):
     with Server(tmp_path) as server:
         check_outage(server, full_disk(server.process))

@@ -81,6 +81,7 @@ def ask_for_passwords(postgresql):
     postgresql.process.send_signal(signal.SIGHUP)
 
 
+@pytest.mark.long
 def test_its_commands_run_a_casino_whose_backup_restores(services, tmp_path):
     folder = tmp_path / "containers"
     with ExitStack() as parts:

@@ -45,6 +45,7 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
+@pytest.mark.long
 def test_both_installs_serve_from_an_empty_folder_and_a_restart_loses_nothing(source, tmp_path):
     def install(package):
         options = ["--python", venv, "--constraints", pins, "--reinstall-package", "casino"]

@@ -125,6 +125,7 @@ def test_a_query_that_is_not_escaped_is_read_as_it_was_typed(server):
         assert b'"zoe"' in client.makefile("rb").read()
 
 
+@pytest.mark.long
 def test_the_solver_ends_with_a_server_that_is_killed(tmp_path):
     with Server(tmp_path) as server:
         server.casino.operator.post(

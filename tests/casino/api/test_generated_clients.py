@@ -72,6 +72,7 @@ def run(folder, *command, **options):
     return done.stdout
 
 
+@pytest.mark.long
 def test_the_python_client(play, tmp_path):
     # It needs an older httpx than the casino does, so it has an environment of its own, where its clients run too.
     generator = Path(require("openapi-python-client", install=INSTALL_GENERATOR)).resolve()
@@ -81,6 +82,7 @@ def test_the_python_client(play, tmp_path):
     play(generator.with_name("python"), shutil.copy(SCRIPTS / "play.py", tmp_path))
 
 
+@pytest.mark.long
 def test_the_typescript_client(play, tmp_path):
     generator = require("openapi-typescript", install="npm ci", also_in=[NODE_MODULES / ".bin"])
     (tmp_path / "node_modules").symlink_to(NODE_MODULES)

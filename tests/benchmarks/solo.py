@@ -32,7 +32,7 @@ from tests.support.children import Child, wait_until
 from tests.support.processes import BIN, Stack, environment
 from tests.support.programs import free_port
 
-TARGET = 0.4
+TARGET = 0.25
 MAX_JOURNAL_LAG_SECONDS = 5
 WARM_UP_SECONDS = 0.3
 # So that the first turn has a backlog to audit, as the last one leaves one.

@@ -38,6 +38,7 @@ def refusal(line):
     return str(caught.value)
 
 
+@pytest.mark.long
 def test_edge_solves_a_file_from_windows_and_shows_progress_on_a_terminal(tmp_path):
     (tmp_path / "rich.json").write_text(json.dumps(RICH, indent=2), encoding="utf-8-sig", newline="\r\n")
     screen, terminal = pty.openpty()

@@ -28,6 +28,7 @@ def schema(casino):
 
 
 @pytest.mark.parametrize("module", urls.ROUTE_MODULES)
+@pytest.mark.long
 def test_generated_requests(casino, schema, module):
     player = casino.register()
     settled = player.play(ante=1000, trips=100)

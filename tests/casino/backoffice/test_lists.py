@@ -121,6 +121,7 @@ def test_no_list_of_history_counts_or_skips_rows(casino, clock, monkeypatch):
 
 
 @pytest.mark.parametrize("value", ["\x00", "x" * 300, "9" * 30, "'<b>"])
+@pytest.mark.long
 def test_a_strange_address_never_fails(operator, value):
     for each in model_admins():
         for name in ("q", "p", "o", "all", *filter_names(each)):

@@ -1,3 +1,5 @@
+import pytest
+
 from games import rulesets, solving
 from games.analysis import caps
 from games.analysis.payoffs import ENDINGS, Game
@@ -24,6 +26,7 @@ def test_the_default_tables_cap_is_published_and_costs_half_of_each_royal_flush(
     assert 45 * royal < rulesets.cost_of_cap(CASINO_HOLDEM, table(500_000)) < 52 * royal
 
 
+@pytest.mark.long
 def test_another_cap_is_solved_in_the_background(casino):
     assert solving.solve_pending() == 0
     casino.operator.patch("/operator/tables/casino-holdem-solo", {"max_payout": 600_000})

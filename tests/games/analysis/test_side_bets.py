@@ -50,6 +50,7 @@ def test_the_posted_bad_beat_paytable_has_its_known_edge_and_a_fold_is_said_to_b
 
 
 @pytest.mark.parametrize(("hands", "engine"), [(5_000_000, False), (3_000, True)])
+@pytest.mark.long
 def test_the_simulator_agrees_on_every_judge(policy, hands, engine):
     found = simulate(policy, hands, "1", engine=engine).side_bets
     assert list(found) == EVERY_JUDGE.bet_names("side")

@@ -32,6 +32,7 @@ def assert_within_its_interval(estimate):
     assert high - low == pytest.approx(2 * 1.96 * estimate.standard_error, rel=1e-3)
 
 
+@pytest.mark.long
 def test_perfect_play_agrees_with_the_exact_edge(perfect):
     estimate = simulate(perfect, 2_000_000, "1")
     assert_within_its_interval(estimate)

@@ -22,6 +22,7 @@ def to_the_digits_of(expected, found):
 
 
 @pytest.mark.parametrize("slug", BUILT_IN)
+@pytest.mark.long
 def test_the_solver_regenerates_the_published_figures(slug):
     solution, published = solve(BUILT_IN[slug]), published_figures(slug)
     # Sums of squares are not exact in doubles, so their last digit can depend on the processor.

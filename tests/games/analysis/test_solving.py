@@ -37,6 +37,7 @@ def running_solver():
     raise AssertionError("no solver of low priority was started")
 
 
+@pytest.mark.long
 def test_one_solver_at_a_time_works_past_a_failure_and_does_not_spin(transactional_db, caplog):
     doomed = replace(ONE_STREET, slug="doomed", max_seats=3)
     assert solve_pending() == 0

@@ -78,6 +78,7 @@ def test_a_months_revenue_equals_a_sum_over_the_raw_hands(casino, clock, monkeyp
         ("America/Havana", "2077-03-14", "2077-03-14T05:00", "2077-03-15T04:00"),
     ],
 )
+@pytest.mark.long
 def test_a_local_day_has_what_lies_between_its_midnights(
     casino, clock, settings, tmp_path, zone, day, first, end
 ):

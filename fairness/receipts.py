@@ -44,15 +44,9 @@ def sign(claims: dict[str, Any], key: Ed25519PrivateKey) -> str:
 
 @lru_cache(maxsize=1024)
 def _sign(payload: str, key: Ed25519PrivateKey) -> str:
-    """Sign as `jwt.encode` does, in half its time. A hand is often shown again with the same claims."""
-    signed = b"%b.%b" % (_header(key), _base64url(payload.encode()))
-    return (b"%b.%b" % (signed, _base64url(key.sign(signed)))).decode()
-
-
-@lru_cache(maxsize=16)
-def _header(key: Ed25519PrivateKey) -> bytes:
-    header = {"alg": ALGORITHM, "kid": key_id(key.public_key()), "typ": TYPE}
-    return _base64url(_compact_json(header).encode())
+    """A hand is often shown again with the same claims."""
+    header = {"kid": key_id(key.public_key()), "typ": TYPE}
+    return jwt.PyJWS().encode(payload.encode(), key, ALGORITHM, header)
 
 
 def read(token: str) -> Receipt:
@@ -80,7 +74,3 @@ def key_of_jwk(x: str) -> str:
 
 def _public_key(key: str) -> Ed25519PublicKey:
     return Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
-
-
-def _base64url(data: bytes) -> bytes:
-    return base64.urlsafe_b64encode(data).rstrip(b"=")

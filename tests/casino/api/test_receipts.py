@@ -55,12 +55,6 @@ def test_pyjwt_checks_receipts_also_after_the_key_has_changed(casino, settings, 
         "bets": {"1": {"ante": 1000, "blind": 1000, "trips": 500}},
         "terms_digest": claims["terms_digest"],
     }
-    assert ended["receipt"] == jwt.encode(
-        decode(casino, ended["receipt"]),
-        keys.private_key(),
-        "EdDSA",
-        headers={"kid": keys.public_key(), "typ": "receipt+jwt"},
-    )
     assert decode(casino, ended["receipt"])["digest"] == plain["digest"]
     assert signed == plain | {"version": 2, "receipt": ended["receipt"], "beacon": None}
     assert [key["kid"] for key in published(casino)["keys"]] == [keys.public_key(), first_key]

@@ -1,4 +1,4 @@
-"""Each kind of fact as a journal record. The fields and their order are a stored format: docs/events.md."""
+"""Each kind of fact as a journal record. The fields and their order are a stored format: docs/journal.md."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

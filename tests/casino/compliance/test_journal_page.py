@@ -1,4 +1,4 @@
-"""docs/events.md against the code, and the record shapes against real records."""
+"""docs/journal.md against the code, and the record shapes against real records."""
 
 import ast
 import re
@@ -13,7 +13,7 @@ from tests.casino.compliance.exporting import play_every_game
 from wallet.models import HoldChange, ProtectionChange, Transfer
 
 ROOT = Path(__file__).parents[3]
-PAGE = (ROOT / "docs" / "events.md").read_text()
+PAGE = (ROOT / "docs" / "journal.md").read_text()
 COMMON = ["position", "at", "kind", "type", "id", "previous", "hash"]
 SHAPES = {get_args(shape.model_fields["kind"].annotation)[0]: shape for shape in get_args(records.Record)}
 

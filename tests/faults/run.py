@@ -11,9 +11,10 @@ from random import Random
 
 import httpx
 
-from tests.faults import checks, remote_wallet
+from tests.faults import checks, remote_wallet, webhooks
 from tests.faults.bots import Cashier, LiveBot, SoloBot
 from tests.faults.line import GIVE_UP_SECONDS, Line
+from tests.support.receivers import Receiver
 from tests.support.wallets import Wallet, honest
 
 CLOCKS = {"betting": 1, "last_call": 0.1, "decision": 1, "runout": 0.05, "results": 0.05}
@@ -91,10 +92,15 @@ def stalled_tables(line, failed):
     return [] if failed() else list(waiting)
 
 
-def fault_run(target, urls, mishaps, **options):
-    """The target must be allowed to call loopback, where the remote players' wallet is."""
-    with Wallet() as wallet:
-        return run_with(wallet, target, urls, mishaps, **options)
+def fault_run(target, urls, mishaps, *, seed, **options):
+    """The target must be allowed to call loopback, where the remote players' wallet and a webhook receiver are."""
+    with Wallet() as wallet, Receiver(webhooks.unreliable(Random(seed))) as receiver:
+        receiver.subscribe(target.casino, "hand.settled")
+        outcome = run_with(wallet, target, urls, mishaps, seed=seed, **options)
+        if not outcome.problems:
+            outcome.problems += webhooks.agreement(receiver, target.casino)
+        outcome.counts["webhook calls"] = len(receiver.deliveries)
+        return outcome
 
 
 def run_with(

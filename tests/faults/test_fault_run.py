@@ -42,7 +42,7 @@ def test_the_production_stack_loses_nothing(tmp_path):
     assert outcome.problems == []
     assert outcome.kills == 6
     assert outcome.counts["retries"] > 0
-    assert outcome.counts["wallet calls"] > 0
+    assert outcome.counts["wallet calls"] > 0 and outcome.counts["webhook calls"] > 0
 
 
 def test_nor_does_it_behind_nginx_and_pgbouncer(tmp_path):
@@ -53,7 +53,7 @@ def test_nor_does_it_behind_nginx_and_pgbouncer(tmp_path):
         outcome = fault_run(stack, [nginx.url], [(name, named[name]) for name in chosen], **SHORT)
     assert outcome.problems == []
     assert outcome.counts["retries"] > 0
-    assert outcome.counts["wallet calls"] > 0
+    assert outcome.counts["wallet calls"] > 0 and outcome.counts["webhook calls"] > 0
 
 
 def test_serve_on_sqlite_loses_nothing(tmp_path):
@@ -61,7 +61,7 @@ def test_serve_on_sqlite_loses_nothing(tmp_path):
         outcome = fault_run(server, [server.url], mishaps.of_server(server), **SHORT)
     assert outcome.problems == []
     assert outcome.counts["retries"] > 0
-    assert outcome.counts["wallet calls"] > 0
+    assert outcome.counts["wallet calls"] > 0 and outcome.counts["webhook calls"] > 0
 
 
 def flawed_copy(folder, path, right, wrong):

@@ -38,16 +38,17 @@ def for_replay(answer: bytes) -> bytes:
 def sweep() -> None:
     """Rewrite the answers that name a player who has been erased. All are encrypted, so this reads every one."""
     erased = _opened(PendingErasure.objects.filter(at__lte=timekeeping.now() - _SETTLING_TIME))
-    answers, last = RememberedAnswer.objects.order_by("id").values_list("id", "sealed_answer"), ""
+    answers, last = RememberedAnswer.objects.order_by("id"), ""
     while erased and (page := list(answers.filter(id__gt=last)[:_PAGE])):
-        for last, sealed in page:
+        last = page[-1].id
+        for row in page:
             try:
-                answer = vault.unseal(sealed)
+                answer = row.answer
             except WrongKey:
                 # It is damaged, and nobody can read it.
                 continue
             if (cleaned := _cleaned(answer, erased)) != answer:
-                RememberedAnswer.objects.filter(id=last).update(sealed_answer=vault.seal(cleaned))
+                answers.filter(id=row.id).update(sealed_answer=RememberedAnswer.seal(cleaned))
     PendingErasure.objects.filter(player__in=erased).delete()
 
 

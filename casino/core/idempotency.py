@@ -82,9 +82,9 @@ def once(
         return once(scope, key, request, command, is_its_answer)
     for row in rows:
         if row.fingerprint == fingerprint:
-            return vault.unseal(row.sealed_answer), True
+            return row.answer, True
     for row in (row for row in rows if not row.fingerprint.startswith(_FINGERPRINT_VERSION)):
-        answer = vault.unseal(row.sealed_answer)
+        answer = row.answer
         if row.fingerprint in (_sign(secret, request) for secret in _released_secrets()) or is_its_answer(
             answer
         ):
@@ -129,7 +129,7 @@ def _claim_and_run(row_ids: list[str], fingerprint: str, command: Callable[[], b
     with connection.cursor() as cursor:
         cursor.execute(
             "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s",
-            [vault.seal(answer), row_ids[0]],
+            [RememberedAnswer.seal(answer), row_ids[0]],
         )
     return answer
 

@@ -3,6 +3,8 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
+from casino.core import packing
+from fairness import vault
 from games.models import LARGE_WIN
 
 
@@ -35,6 +37,14 @@ class RememberedAnswer(models.Model):
 
     class Meta:
         app_label = "api"
+
+    @staticmethod
+    def seal(answer: bytes) -> str:
+        return vault.seal(packing.pack(answer))
+
+    @property
+    def answer(self) -> bytes:
+        return packing.unpack(vault.unseal(self.sealed_answer))
 
 
 def alert_kinds() -> list[tuple[str, Any]]:

@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from casino.journal import chain
+from casino.journal.fields import PackedLineField
 
 
 class QueuedFact(models.Model):
@@ -30,7 +31,7 @@ class JournalRecord(models.Model):
     currency = models.CharField(max_length=8, null=True)
     credited = models.BigIntegerField(null=True, help_text="Cents that a transfer gave to players.")
     debited = models.BigIntegerField(null=True, help_text="Cents that a transfer took from players.")
-    line = models.TextField()
+    line = PackedLineField()
 
     class Meta:
         app_label = "compliance"

@@ -22,7 +22,7 @@ groups:
       - alert: CasinoJournalBehind
         expr: max(casino_journal_lag_seconds) > 60
         annotations:
-          summary: Reports and exports are out of date.
+          summary: The journal is behind, and so are webhooks and the periodic audit.
       - alert: CasinoRequestsFailing
         expr: sum by (instance) (rate(casino_responses_total{status=~"5.."}[5m])) > 0
         annotations:

@@ -5,7 +5,7 @@ class Migration(migrations.Migration):
     """The first release cannot run beside these migrations, or beside this release."""
 
     dependencies = [
-        ("compliance", "0006_quarters_and_series"),
+        ("compliance", "0007_packed_lines"),
         ("core", "0001_currencies"),
         ("games", "0003_history_filters"),
         ("monitoring", "0002_job_status"),

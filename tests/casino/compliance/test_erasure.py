@@ -10,7 +10,6 @@ from casino.accounts import erased_answers, returning
 from casino.accounts.models import KeptRestriction, PendingErasure, StaffAction
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert, RememberedAnswer
-from fairness import vault
 from tests.casino.backoffice.staff import logged_in
 from tests.support.api import PASSWORD, Player
 from tests.support.races import at_once
@@ -134,7 +133,7 @@ def test_remembered_answers_lose_the_details_and_still_stop_a_repeat(casino, clo
     player.finish(player.post("/hands", {"table": "ultimate-solo", "bets": {"ante": 100}}, key="deal"))
 
     def remembered():
-        return " ".join(vault.unseal(row.sealed_answer).decode() for row in RememberedAnswer.objects.all())
+        return " ".join(row.answer.decode() for row in RememberedAnswer.objects.all())
 
     def repeated():
         answers = [

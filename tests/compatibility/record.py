@@ -6,10 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.compatibility import release
+from tests.compatibility import operators_play, release
 from tests.faults.run import CLOCKS, SOLO_TABLES
 from tests.support.api import own_seat
 from tests.support.children import wait_until
+from tests.support.processes import environment
+from tests.support.receivers import HOSTS
+from tests.support.relays import Relay
 
 SIDE_BETS = {
     "main-floor": "trips",
@@ -98,9 +101,10 @@ def play(casino):
         sleeper.refused("POST", "/hands", {"table": "ultimate-solo", "bets": {"ante": 100}})[1] == "excluded"
     )
 
+    paths = operators_play.play(casino)
     remembered = remembered_answer(casino.register("repeater"))
     hands = [f"/operator/hands/{hand['id']}" for hand in casino.operator.all("/operator/hands")]
-    paths = [f"{hand}{part}" for hand in hands for part in ("", "/events", "/proof")]
+    paths += [f"{hand}{part}" for hand in hands for part in ("", "/events", "/proof", "/proof?version=2")]
     paths += [f"/operator/players/{who.id}{part}" for who in (player, sleeper) for part in ("", "/entries")]
     paths.append("/rulesets/thin-blind")
     return {
@@ -117,10 +121,12 @@ def record(folder):
     folder.mkdir(parents=True)
     for database in release.DATABASES:
         with tempfile.TemporaryDirectory() as scratch, release.server_on(database, Path(scratch)) as server:
-            with server:
-                known = play(server.casino)
-                release.write(folder / "openapi.json.gz", server.casino.http.get("/api/schema").text)
-                server.stop()
+            with Relay() as relay:
+                server.environment |= environment(**HOSTS, **relay.settings(server.folder))
+                with server:
+                    known = play(server.casino) | {"beacon_chain": relay.chain.info()}
+                    release.write(folder / "openapi.json.gz", server.casino.http.get("/api/schema").text)
+                    server.stop()
             export_format = {"sqlite": "jsonl", "postgresql": "csv"}[database]
             server.run("export", "--out", "export", "--format", export_format).check_returncode()
             shutil.make_archive(folder / f"{database}-export", "zip", server.folder / "export")

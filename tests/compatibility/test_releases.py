@@ -14,7 +14,12 @@ from tests.compatibility.growth import lost_from_answer, lost_from_schema
 from tests.support.api import PASSWORD, Casino, Player, own_seat
 from tests.support.children import wait_until
 
-pytestmark = pytest.mark.parametrize("folder", sorted(release.RELEASES.iterdir()), ids=lambda path: path.name)
+# The same release wrote "1-in-play", which has all that "1" has.
+FOLDERS = [
+    pytest.param(path, id=path.name, marks=[pytest.mark.long] if path.name == "1" else [])
+    for path in sorted(release.RELEASES.iterdir())
+]
+pytestmark = pytest.mark.parametrize("folder", FOLDERS)
 
 
 def succeed(server, *arguments):
@@ -39,6 +44,11 @@ def test_the_database_export_and_proofs_open_whole(folder, database, tmp_path):
         release.restore(server, release.read(folder / f"{database}.sql.gz"))
         # Or the recorded answers would expire a month after the release.
         release.restore(server, "UPDATE api_rememberedanswer SET at = CURRENT_TIMESTAMP")
+        trust = ["--public-key", known["public_key"]]
+        if "beacon_chain" in known:
+            trust += ["--beacon-chain", "chain.json"]
+            (tmp_path / "chain.json").write_text(json.dumps(known["beacon_chain"]))
+            server.environment["CASINO_BEACON_CHAIN"] = str(tmp_path / "chain.json")
         for command in ("setup", "audit", "rebuild"):
             succeed(server, command)
         with server:
@@ -54,14 +64,14 @@ def test_the_database_export_and_proofs_open_whole(folder, database, tmp_path):
         succeed(server, "export", "--out", "later", "--format", events.partition(".")[2])
         assert (tmp_path / "later" / events).read_bytes().startswith(zipfile.ZipFile(export).read(events))
         earlier = zipfile.ZipFile(export).extract("manifest.json", tmp_path / "earlier")
-        succeed(server, "verify", export, "--public-key", known["public_key"])
-        succeed(server, "verify", "later", "--public-key", known["public_key"], "--earlier", earlier)
+        succeed(server, "verify", export, *trust)
+        succeed(server, "verify", "later", *trust, "--earlier", earlier)
 
 
 def check_history(casino, known):
     for path, answer in known["answers"].items():
         assert list(lost_from_answer(answer, casino.operator.get(path), path)) == []
-    proofs = {path: answer for path, answer in known["answers"].items() if path.endswith("/proof")}
+    proofs = {path: answer for path, answer in known["answers"].items() if "/proof" in path}
     for path, proof in proofs.items():
         # A released verifier refuses any new field, so these may not even grow.
         recorded = json.dumps(proof, separators=(",", ":"), ensure_ascii=False).encode()

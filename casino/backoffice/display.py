@@ -103,8 +103,8 @@ def words(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def badge(state: str) -> str:
-    return format_html('<span class="badge {}">{}</span>', state, words(state))
+def badge(state: str, *, plain: bool = False) -> str:
+    return format_html('<span class="badge {}">{}</span>', "" if plain else state, words(state))
 
 
 def yes_or_no(value: bool) -> str:

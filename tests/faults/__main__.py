@@ -1,4 +1,4 @@
-"""The long fault run: `python -m tests.faults [--sqlite | --pooled] [--only MISHAP] [--kills N] [--seed N]`."""
+"""The long fault run: `python -m tests.faults`."""
 
 import argparse
 import sys
@@ -22,6 +22,10 @@ parser.add_argument(
 )
 parser.add_argument("--only", metavar="MISHAP", help="one kind of kill, such as 'kill primary and promote'")
 parser.add_argument("--kills", type=int, default=200)
+parser.add_argument(
+    "--repeat", type=int, default=1, help="how often a round kills each web process, worker and beat"
+)
+parser.add_argument("--slowness", type=float, default=1, help="stretches the bots' pauses")
 parser.add_argument("--seed", type=int, default=1)
 options = parser.parse_args()
 
@@ -36,6 +40,8 @@ with ExitStack() as running:
         target = running.enter_context(stack)
         fronts = [running.enter_context(Nginx(folder, stack.webs))] if options.pooled else stack.webs
         chosen = mishaps.of_stack(stack)
+    quick = [(name, mishap) for name, mishap in chosen if name in ("kill web", "kill worker", "kill beat")]
+    chosen += quick * (options.repeat - 1)
     if options.only:
         kills = sorted({name for name, _ in chosen if name.startswith("kill")})
         if options.only not in kills:
@@ -47,6 +53,7 @@ with ExitStack() as running:
         chosen,
         kills=options.kills,
         seed=options.seed,
+        slowness=options.slowness,
         report=lambda outcome: print(f"{outcome.kills} kills", end="\r", file=sys.stderr, flush=True),
     )
 print(f"{outcome.kills} kills in {time.monotonic() - started:.0f} s: {dict(sorted(outcome.mishaps.items()))}")

@@ -27,6 +27,8 @@ class Injector:
     def __init__(self, chance, stride):
         self.chance, self.stride = chance, stride
         self.failures = Counter()
+        # What the audit says of damage that the test did on purpose.
+        self.known_findings = []
         self._last_audited = None
 
     def sweep(self, name, work):
@@ -48,7 +50,7 @@ class Injector:
         assert not connection.in_atomic_block, place
         # Most failures are rolled back, and leave exactly what has been audited already.
         if (stored := everything_stored()) != self._last_audited:
-            assert audit.run() == [], place
+            assert audit.run() in ([], self.known_findings), place
             self._last_audited = stored
 
     @contextmanager

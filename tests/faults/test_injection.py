@@ -8,13 +8,16 @@ import os
 import random
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import count
 
 import httpx
+from beexar import WalletError
 from django.utils.module_loading import import_string
 
 from casino.api.routes import ROUTES
 from casino.compliance import audit
+from casino.integrations.wallets import delivery
 from casino.periodic import JOBS
 from fairness.models import SeedPair
 from games.models import HandSummary
@@ -25,6 +28,7 @@ from tests.support.database import start_afresh
 from tests.support.in_process import new_key
 from tests.support.receivers import Receiver, accepts
 from tests.support.rounds import deal_round, seated
+from tests.support.wallets import Wallet, result_of
 
 AT_LEAST = int(os.environ.get("INJECTED_FAILURES", 0))
 WHY = {"reason": "A test"}
@@ -49,15 +53,16 @@ def test_the_books_are_right_after_each_failure(transactional_db, clock, setting
             play(casino, clock, injector)
             if AT_LEAST:
                 manage(casino, receiver)
+                play_on_a_remote_wallet(casino, clock, injector)
+                clear_a_damaged_table(casino, injector)
         failures += injector.failures
         if failures.total() >= AT_LEAST:
             break
         start_afresh()
 
     commands = {f"{route.method} {route.path}" for route in ROUTES if route.is_command}
-    print(f"{failures.total():,} failures in {len(failures)} commands and jobs.")
-    print(f"Not tried: {', '.join(sorted(commands - set(failures)))}")
-    assert len(failures) >= 20
+    print(f"{failures.total():,} failures in {len(failures)} commands and jobs, with {seed + 1} seeds.")
+    assert commands <= failures.keys() if AT_LEAST else len(failures) >= 20
 
 
 def play(casino, clock, injector):
@@ -145,5 +150,51 @@ def manage(casino, receiver):
     operator.delete(f"{leaver}/closure", WHY)
     operator.post(f"{leaver}/erasure", WHY)
     operator.patch(receiver.path, {"types": ["hand.settled"]})
+    message = operator.post(f"{receiver.path}/test")
+    operator.post(f"{receiver.path}/resend", {"message": message["id"]})
+    operator.post(f"{receiver.path}/replay", {"after": 0})
+    operator.post(f"{receiver.path}/secret")
     assert operator.send("DELETE", receiver.path).is_success
     assert audit.run() == []
+
+
+def play_on_a_remote_wallet(casino, clock, injector):
+    """One hand is played out. Two are voided while the wallet refuses, and staff see to their rollbacks."""
+
+    def later(job):
+        # A call that a failed attempt had taken is not due again at once.
+        clock.forward(minutes=2)
+        job()
+
+    def run_jobs():
+        injector.sweep("watch_wallets", partial(later, delivery.watch))
+        injector.sweep("wallet_calls", partial(later, delivery.deliver_due))
+
+    with Wallet() as wallet:
+        wallet.add_brand(casino)
+        player = wallet.launch(casino, balance=GRANT)
+        staked, won, _ = result_of(player.play(choose=injector.chance.choice))
+        run_jobs()
+        for remedy in ("resend", "settle"):
+            hand = player.deal()
+            run_jobs()
+            wallet.books.refuse = lambda request: WalletError.player_disabled()
+            casino.operator.post(f"/operator/hands/{hand['id']}/void", WHY)
+            run_jobs()
+            wallet.books.refuse = lambda request: None
+            (parked,) = casino.operator.all("/operator/wallet-calls?state=parked")
+            casino.operator.post(f"/operator/wallet-calls/{parked['id']}/{remedy}", WHY)
+            run_jobs()
+        # The wallet still has the stake that staff said was returned by other means.
+        kept = sum(transaction["amount"] for transaction in parked["transactions"])
+        assert wallet.books.balances[player.account] == GRANT - staked + won - kept
+    assert audit.run() == []
+
+
+def clear_a_damaged_table(casino, injector):
+    (player,) = seated(casino, "main-floor", 1)
+    player.bet()
+    SeedPair.objects.filter(owner="table:main-floor").update(sealed_seed="damaged")
+    injector.known_findings = audit.run()
+    casino.operator.post("/operator/tables/main-floor/clear", WHY)
+    assert (player.wallet["balance"], player.wallet["held"]) == (GRANT, 0)

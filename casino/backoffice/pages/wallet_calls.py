@@ -28,6 +28,11 @@ from wallet.models import WalletCall, WalletCallChange
 _ROWS_SHOWN = 500
 
 
+def _badge(state: str) -> str:
+    """A closed table is shown as trouble, but a bet's call is closed whenever its round ends."""
+    return display.badge(state, plain=state == WalletCall.State.CLOSED)
+
+
 class SendAgain(ActionForm):
     slug, label = "resend", "Send again"
     explanation = "Queues it with the same ids, so the wallet cannot pay it twice."
@@ -65,7 +70,7 @@ class ReconcileForm(PeriodForm):
     file = forms.FileField(
         label="The operator's CSV",
         required=False,
-        help_text=f"With the columns {', '.join(COLUMNS)}. For a file of 1 MB or more, use `casino reconcile`.",
+        help_text=f"With the columns {', '.join(COLUMNS)}. From 1 MB on, use the command casino reconcile.",
     )
 
 
@@ -98,7 +103,7 @@ class WalletCallAdmin(HistoryAdmin):
         "call",
         CURRENCY,
         money_column("amount"),
-        column("state", display.badge),
+        column("state", _badge),
         column("hand", display.hand_link),
         column("outcome", excerpt),
     )
@@ -130,7 +135,7 @@ class WalletCallAdmin(HistoryAdmin):
             for each in row.transactions
         ]
         changes = WalletCallChange.objects.filter(call=row.id).order_by("-id")[:_ROWS_SHOWN]
-        steps = [[display.when(each.at), display.badge(each.kind), each.outcome] for each in changes]
+        steps = [[display.when(each.at), _badge(each.kind), each.outcome] for each in changes]
         its_round = preview(
             WalletCall, request, "Its round", 50, without=["Player", "Brand"], round=row.round
         )
@@ -180,7 +185,7 @@ def _reconcile(
             display.link(display.when(row["at"]), url("wallet_calls_detail", row["call"])),
             display.words(row["type"]),
             display.money(row["amount"], row["currency"]),
-            display.badge(row["state"]),
+            _badge(row["state"]),
         ]
         for row in found.undelivered[:_ROWS_SHOWN]
     ]

@@ -10,6 +10,7 @@ Deck = Sequence[Card]
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 CARDS = frozenset(rank + suit for rank in RANKS for suit in SUITS)
+_SORTED_CARDS = sorted(CARDS)
 
 # One deck has cards for the board, the dealer and this many seats.
 MAX_SEATS = 22
@@ -44,7 +45,8 @@ def stacked_deck(board: Sequence[Card], dealer: Sequence[Card], seats: Mapping[i
     """A deck that deals these five cards to the board, and these two to the dealer and to each seat."""
     named = [*board, *dealer, *(card for cards in seats.values() for card in cards)]
     check_distinct(named)
-    spare = sorted(CARDS.difference(named))
+    taken = set(named)
+    spare = [card for card in _SORTED_CARDS if card not in taken]
     deck = [*board, *dealer]
     for seat in range(1, min(max(seats, default=0), MAX_SEATS) + 1):
         deck += seats.get(seat) or (spare.pop(), spare.pop())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from games.engine import hand_state
 from games.engine.cards import Card, Deck, board_cards, dealer_cards, seat_cards
@@ -36,8 +37,7 @@ class Pace:
 SOLO_PACE = Pace(decision=timedelta(hours=24))
 
 
-@dataclass(frozen=True)
-class Dealing:
+class Dealing(NamedTuple):
     """What the outside world brings to a hand."""
 
     rules: RuleSet
@@ -175,8 +175,9 @@ def _playing_spot(hand: Hand, player: str) -> Spot:
 
 
 def _must_decide(spot: Spot, street: Street) -> bool:
-    decided = bool(spot.decisions) and spot.decisions[-1].street == street.name
-    return not (decided or spot.blind or spot.folded or street.bet in spot.bets)
+    if spot.blind or street.bet in spot.bets or spot.folded:
+        return False
+    return not spot.decisions or spot.decisions[-1].street != street.name
 
 
 def decision_for(
@@ -194,14 +195,17 @@ def decision_for(
 
 def _and_move_on(dealing: Dealing, hand: Hand, decisions: list[HandEvent]) -> list[HandEvent]:
     hand = after(hand, decisions, dealing.now)
-    if waiting_on(dealing.rules, hand):
-        return decisions
+    return decisions if waiting_on(dealing.rules, hand) else [*decisions, move_on(dealing, hand)]
+
+
+def move_on(dealing: Dealing, hand: Hand) -> StreetDealt | HandSettled:
+    """Return the next street, or else the showdown. The caller checks that nobody has yet to decide."""
     for street in dealing.rules.streets_after(hand.street):
         anyone_acts = any(_must_decide(spot, street) for spot in hand.spots)
         if clock := dealing.pace.decision if anyone_acts else dealing.pace.runout:
             board = board_cards(dealing.deck, BOARD_SIZE[street.name])
-            return [*decisions, StreetDealt(street.name, board, dealing.now + clock)]
-    return [*decisions, _showdown(dealing, hand)]
+            return StreetDealt(street.name, board, dealing.now + clock)
+    return _showdown(dealing, hand)
 
 
 def _showdown(dealing: Dealing, hand: Hand) -> HandSettled:

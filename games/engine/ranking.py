@@ -47,8 +47,8 @@ def _score(cards: Sequence[Card]) -> int:
             return _pack(_ROYAL if run[0] == _ACE else _STRAIGHT_FLUSH, run)
         return _pack(_FLUSH, ranks)
 
-    ranks = sorted((_RANK_OF[card] for card in cards), reverse=True)
-    groups = sorted(((ranks.count(rank), rank) for rank in set(ranks)), reverse=True)
+    ranks = sorted([_RANK_OF[card] for card in cards], reverse=True)
+    groups = sorted([(ranks.count(rank), rank) for rank in set(ranks)], reverse=True)
     (most, first), (next_most, second) = groups[:2]
     if most == 4:
         return _with_kickers(_QUADS, [first] * 4, ranks)

@@ -39,7 +39,7 @@ class Street:
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        raises = tuple(RAISES[multiple] for multiple in self.raises)
+        raises = [RAISES[multiple] for multiple in self.raises]
         return ("check", *raises) if self.otherwise == "check" else (*raises, "fold")
 
 

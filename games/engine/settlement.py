@@ -80,8 +80,7 @@ class BankResult:
     net: int
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(NamedTuple):
     """A spot as it reaches the showdown."""
 
     bets: Mapping[str, int]

@@ -15,6 +15,9 @@ class Limit:
     max: int
 
 
+_ANY_SIZE = Limit(1, MAX_STAKE)
+
+
 @dataclass(frozen=True)
 class Stake:
     """One spot's opening bets.
@@ -86,7 +89,7 @@ def open_stake(
 
 
 def _limit(limits: Mapping[str, Limit] | None, bet: str) -> Limit | None:
-    return Limit(1, MAX_STAKE) if limits is None else limits.get(bet)
+    return _ANY_SIZE if limits is None else limits.get(bet)
 
 
 def check_wager(rules: RuleSet, amount: int, limit: Limit | None, label: str, field: str) -> None:

@@ -34,6 +34,8 @@ from games.engine.table_state import DrawingStarted, Event
 
 Rule = Callable[..., object]
 
+_SPACES_AND_ESCAPE = b" \t\r\n\\"
+
 
 class Checker:
     """`complete` says that no record is left out. `find_seed` gives the server seed for a hash, if it is known.
@@ -171,9 +173,7 @@ def _has_no_field_to_spare(line: bytes, record: Record) -> bool:
         fields += to_json(record.data).count(b'":')
     elif record.kind == "transfer":
         fields += sum([len(entry.model_fields_set) for entry in record.entries])
-    return line.count(b'":') == fields and not (
-        b" " in line or b"\\" in line or b"\t" in line or b"\r" in line or b"\n" in line
-    )
+    return line.count(b'":') == fields and not any(byte in line for byte in _SPACES_AND_ESCAPE)
 
 
 def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:

@@ -1,6 +1,5 @@
 """Rules for transfers, holds and blocks. Every balance is added up again."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -176,11 +175,11 @@ def check_payment(hand: Hand, record: TransferRecord) -> None:
     ]
     if (bank := hand.deal.bank) and hand.bank_result:
         bets.append((bank.player, bank.seat, "bank", bank.amount, bank.amount + hand.bank_result.net))
-    due = Counter[tuple[str, str, int | None, str | None]]()
+    due: dict[tuple[str, str, int | None, str | None], int] = {}
     for player, seat, name, stake, returned in bets:
         due[player, "stake", seat, name] = -stake
         due[player, "return", seat, name] = returned
-    due[HOUSE, "rake" if bank else "game", None, None] = -due.total()
+    due[HOUSE, "rake" if bank else "game", None, None] = -sum(due.values())
     for index, entry in enumerate(record.entries):
         amount = due.pop((entry.account, entry.kind, entry.seat, entry.bet), 0)
         if entry.amount != amount:

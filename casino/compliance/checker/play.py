@@ -86,11 +86,15 @@ class Play:
             not before.dropped or isinstance(event, HandVoided), "It plays on without the beacon's round."
         )
         self._seeds.check_still_secret(before.deal, record)
-        replay.check_event(self.rules(before.deal.ruleset), before, event, self._seeds.deck(before.deal))
-        if isinstance(event, DecisionMade) and event.timed_out:
-            clocks.check_timeout(before, event, record.at)
-        elif isinstance(event, StreetDealt | ClockRestarted) and not before.live:
-            clocks.check_solo_clock(before, event, record.at)
+        rules = self.rules(before.deal.ruleset)
+        if isinstance(event, DecisionMade):
+            replay.check_decision(rules, before, event)
+            if event.timed_out:
+                clocks.check_timeout(before, event, record.at)
+        else:
+            replay.check_cards(rules, before, event, self._seeds.deck(before.deal))
+            if isinstance(event, StreetDealt | ClockRestarted) and not before.live:
+                clocks.check_solo_clock(before, event, record.at)
 
     def check_exposure(self, record: EventRecord, _: HandSettled) -> None:
         """Limits are judged by holds, so a hold must state all that its bets could lose."""

@@ -43,16 +43,14 @@ def check_deal(rules: RuleSet, deal: HandDealt, deck: Deck | None) -> None:
     require(deck is None or deal.board == deck[: len(deal.board)], "The board is not the deck's.")
 
 
-def check_event(rules: RuleSet, hand: Hand, event: HandEvent, deck: Deck | None) -> None:
+def check_cards(rules: RuleSet, hand: Hand, event: HandEvent, deck: Deck | None) -> None:
+    """Check an event that turns cards up after the deal."""
     match event:
-        case DecisionMade():
-            _check_decision(rules, hand, event)
         case StreetDealt() | HandSettled():
             require(not hands.waiting_on(rules, hand), "It comes before every seat had decided.")
             pace = _LIVE_PACE if hand.live else hands.SOLO_PACE
             dealing = hands.Dealing(rules, deck or _stated_deck(hand, event), hand.dealt_at, pace)
-            # With nobody left to decide, a timeout only moves the hand on.
-            (due,) = hands.time_out(dealing, hand)
+            due = hands.move_on(dealing, hand)
             expect_event(event, due, "by the rules and the seed" if deck else "by the rules")
         case CardsShown():
             require(
@@ -63,7 +61,7 @@ def check_event(rules: RuleSet, hand: Hand, event: HandEvent, deck: Deck | None)
                 _check_shown(event.cards, seat_cards(deck, event.seat))
 
 
-def _check_decision(rules: RuleSet, hand: Hand, decision: DecisionMade) -> None:
+def check_decision(rules: RuleSet, hand: Hand, decision: DecisionMade) -> None:
     street = rules.street(hand.street)
     spot = next((spot for spot in hands.waiting_on(rules, hand) if spot.seat == decision.seat), None)
     if spot is None:

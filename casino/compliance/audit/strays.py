@@ -24,7 +24,20 @@ def check(findings: Findings) -> None:
     for model, condition, detail in _strays():
         for key in model.objects.filter(condition).values_list("pk", flat=True).iterator():
             findings.add(name_of(model, key), detail)
+    _check_journalled(findings)
     _check_exponents(findings)
+
+
+def _check_journalled(findings: Findings) -> None:
+    """The queue has no index by fact, so it is read once. SQLite would scan it again for each row."""
+    models = {model._meta.db_table: model for model in apps.get_models() if not model._meta.proxy}
+    for source in JOURNALLED:
+        model = models[source.table]
+        queued = set(QueuedFact.objects.filter(kind=source.kind).values_list("key", flat=True))
+        unjournalled = _no(JournalRecord, kind=source.kind, key=Cast(OuterRef("pk"), TextField()))
+        for key in model.objects.filter(unjournalled).values_list("pk", flat=True).iterator():
+            if str(key) not in queued:
+                findings.add(name_of(model, key), "is neither in the journal nor in its queue")
 
 
 def _check_exponents(findings: Findings) -> None:
@@ -58,11 +71,6 @@ def _strays() -> Iterator[tuple[Any, Any, str]]:
     yield Account, _no(User, id=key), "belongs to no player"
     yield User, Q(role=Role.PLAYER) & _no(Account, owner=key), "has no account"
     yield from _of_wallet_calls()
-    models = {model._meta.db_table: model for model in apps.get_models() if not model._meta.proxy}
-    for source in JOURNALLED:
-        fact = {"kind": source.kind, "key": Cast(key, TextField())}
-        unknown = _no(JournalRecord, **fact) & _no(QueuedFact, **fact)
-        yield models[source.table], unknown, "is neither in the journal nor in its queue"
 
 
 def _of_wallet_calls() -> Iterator[tuple[Any, Any, str]]:

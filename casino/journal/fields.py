@@ -6,7 +6,7 @@ from django.db import models
 from casino.core import packing
 
 
-class PackedLineField(models.TextField):  # type: ignore[type-arg]
+class PackedLineField(models.TextField):
     """A line of JSON, which Python sees as it is, and the database as base64 of `packing.pack`. No query can search it.
 
     The column is still text, so that the lines of release 1 stay as they were stored.

@@ -32,7 +32,7 @@ def _check_journalled(findings: Findings) -> None:
     """The queue has no index by fact, so it is read once. SQLite would scan it again for each row."""
     models = {model._meta.db_table: model for model in apps.get_models() if not model._meta.proxy}
     for source in JOURNALLED:
-        model = models[source.table]
+        model: Any = models[source.table]
         queued = set(QueuedFact.objects.filter(kind=source.kind).values_list("key", flat=True))
         unjournalled = _no(JournalRecord, kind=source.kind, key=Cast(OuterRef("pk"), TextField()))
         for key in model.objects.filter(unjournalled).values_list("pk", flat=True).iterator():

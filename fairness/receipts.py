@@ -19,6 +19,7 @@ ALGORITHM = "EdDSA"
 TYPE = "receipt+jwt"
 PATTERN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]{86}(?![\w-])", re.ASCII)
 
+_jws = jwt.PyJWS(algorithms=[ALGORITHM])
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -45,8 +46,12 @@ def sign(claims: dict[str, Any], key: Ed25519PrivateKey) -> str:
 @lru_cache(maxsize=1024)
 def _sign(payload: str, key: Ed25519PrivateKey) -> str:
     """A hand is often shown again with the same claims."""
-    header = {"kid": key_id(key.public_key()), "typ": TYPE}
-    return jwt.PyJWS().encode(payload.encode(), key, ALGORITHM, header)
+    return _jws.encode(payload.encode(), key, ALGORITHM, _header_for(key))
+
+
+@lru_cache(maxsize=16)
+def _header_for(key: Ed25519PrivateKey) -> dict[str, str]:
+    return {"kid": key_id(key.public_key()), "typ": TYPE}
 
 
 def read(token: str) -> Receipt:
@@ -55,7 +60,7 @@ def read(token: str) -> Receipt:
         header = jwt.get_unverified_header(token) if PATTERN.fullmatch(token) else {}
         if header.get("typ") != TYPE or not re.fullmatch("[0-9a-f]{64}", header.get("kid", "")):
             raise BadReceipt("The receipt is damaged.")
-        payload = jwt.PyJWS().decode(token, _public_key(header["kid"]), [ALGORITHM])
+        payload = _jws.decode(token, _public_key(header["kid"]), [ALGORITHM])
         return Receipt(header["kid"], json.loads(payload))
     except jwt.InvalidSignatureError:
         raise BadReceipt("The receipt was changed after it was signed.") from None

@@ -12,7 +12,7 @@ from games.engine.table_state import DrawingStarted
 
 
 def of_hand(hand: Hand) -> str:
-    return keys.sign_receipt(claims.of_hand(describe(hand, rulesets.get(hand.deal.ruleset))))
+    return keys.sign_receipt(claims.of_hand(describe(hand, rulesets.as_plain(hand.deal.ruleset))))
 
 
 def of_drawing(table: str, drawing: DrawingStarted) -> str:

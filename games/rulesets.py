@@ -20,6 +20,7 @@ from games.engine.table_config import TableConfig
 from games.models import PublishedRuleSet, Solution, TableSummary
 
 _known = dict(BUILT_IN)
+_plain: dict[str, tuple[RuleSet, dict[str, Any]]] = {}
 
 
 def find(slug: str) -> RuleSet | None:
@@ -38,6 +39,14 @@ def get(slug: str) -> RuleSet:
     if rules := find(slug):
         return rules
     raise NotFound(f"There is no rule set {slug}.")
+
+
+def as_plain(slug: str) -> dict[str, Any]:
+    """Return a rule set as JSON's own types. Every receipt needs it, so it is shared: do not change it."""
+    rules = get(slug)
+    if slug not in _plain or _plain[slug][0] is not rules:
+        _plain[slug] = rules, codec.to_plain(rules)
+    return _plain[slug][1]
 
 
 def named_in(field: str, slug: str) -> RuleSet:

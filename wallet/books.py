@@ -193,8 +193,12 @@ class Books:
                 (_INSERT_TRANSFER, self.new_transfers),
                 (_INSERT_ENTRY, self.new_entries),
             ):
-                if rows:
-                    cursor.executemany(statement, [row | {"at": stored_time(row["at"])} for row in rows])
+                stored = [row | {"at": stored_time(row["at"])} for row in rows]
+                # For one row, `executemany` costs psycopg twice what `execute` does.
+                if len(stored) == 1:
+                    cursor.execute(statement, stored[0])
+                elif stored:
+                    cursor.executemany(statement, stored)
         for purse in self._changed.values():
             purse.save_money()
         for rounds in self._rounds.values():

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import aclosing, suppress
+from io import BytesIO
 from typing import Any
 from urllib.parse import quote
 
@@ -67,13 +68,12 @@ class Gateway:
         extras = {
             waiting.SUSPENDED: suspended,
             "CONTENT_LENGTH": str(length),
+            # Or the thread would come back to the event loop for it.
+            "wsgi.input": BytesIO(body),
             sse.SUBSCRIPTIONS: subscriptions,
             metrics.ARRIVED_AT: time.perf_counter(),
         }
         scope = {**scope, **_safe_for_wsgi(scope), EXTRA_ENVIRON: extras}
-
-        async def whole_body() -> Message:
-            return {"type": "http.request", "body": body}
 
         async def collect(message: Message) -> None:
             answer.append(message)
@@ -81,14 +81,14 @@ class Gateway:
         request_line = f"{scope['method']} {scope['path']}"
         pool = next(pool for pattern, pool in self._pools if pattern.match(request_line))
         if pool.kind.downloads:
-            return await pool(scope, whole_body, _until_stalled(send))
-        await pool(scope, whole_body, collect)
+            return await pool(scope, receive, _until_stalled(send))
+        await pool(scope, receive, collect)
         while suspended:
             future, extras[waiting.RESUMED] = suspended.pop()
             extras["HTTP_X_REQUEST_ID"] = header(answer[0], b"x-request-id")
             answer.clear()
             await asyncio.wait([asyncio.wrap_future(future)])
-            await pool(scope, whole_body, collect)
+            await pool(scope, receive, collect)
         start, content = answer[0], b"".join(part["body"] for part in answer[1:])
         await send(start)
         if subscriptions and start["status"] == 200 and scope["method"] == "GET":

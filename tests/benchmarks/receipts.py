@@ -22,6 +22,7 @@ from wsgiref.util import setup_testing_defaults
 
 import django
 
+from tests.benchmarks.solo import LIMITS
 from tests.support.postgresql import PostgreSQL
 
 TARGET = 0.05
@@ -38,7 +39,8 @@ def measure(hands):
     from tests.support.in_process import in_process_casino
 
     prepare()
-    token = in_process_casino().player(balance=10**9).token
+    player = in_process_casino().player(balance=10**9)
+    player.put("/limits", LIMITS)
     seconds = {True: defaultdict(list), False: defaultdict(list)}
 
     def post(path, body, times):
@@ -48,7 +50,7 @@ def measure(hands):
             "PATH_INFO": f"/api/v1{path}",
             "CONTENT_TYPE": "application/json",
             "CONTENT_LENGTH": str(len(content)),
-            "HTTP_AUTHORIZATION": f"Bearer {token}",
+            "HTTP_AUTHORIZATION": f"Bearer {player.token}",
             "HTTP_IDEMPOTENCY_KEY": str(uuid4()),
             "wsgi.input": io.BytesIO(content),
         }

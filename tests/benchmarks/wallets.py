@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.wallets [--seconds S] [--rounds N]
 
-First, 32 players of a wallet that answers in 100 ms take turns with the same players when it answers at once. Then
+First, 32 players of a wallet that answers in 100 ms take turns with the same players when it answers at once. The web
+process has one thread for them, so a call that held it would cut the rate to a third. Then, with the usual threads,
 other players are measured while 32 players of a second brand have a wallet that works, and one that hangs.
 The exit status is 1 if a target is missed.
 """
@@ -14,6 +15,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.gauges import percentile
@@ -21,11 +23,12 @@ from tests.benchmarks.solo import play_hand
 from tests.benchmarks.wire import Connection, Refused
 from tests.support.metrics import scrape
 from tests.support.processes import Stack
+from tests.support.receivers import HOSTS
 from tests.support.wallets import Wallet, honest
 
 PLAYERS, OTHERS, DELAY = 32, 8, 0.1
-# Players pause between requests, so that the two cores are not the limit.
-THINK_SECONDS = 0.6
+# Beside the second brand, players pause between requests, so that the two cores are not the limit.
+THINK_SECONDS, TROUBLED_THINK_SECONDS = 0.6, 4
 CLOCKS = {"betting": 1, "last_call": 0.1, "decision": 1, "runout": 0.05, "results": 0.05}
 LATENESS = 'casino_timer_lateness_seconds_bucket{kind="table",le="%s"}'
 
@@ -84,7 +87,7 @@ async def keep_asking(port, player, stop):
     """Deal, and raise the most. While the wallet hangs, both are refused."""
     connection = await Connection.open(port, player.token)
     while not stop.is_set():
-        await asyncio.sleep(random.uniform(0, 2 * THINK_SECONDS))
+        await asyncio.sleep(random.uniform(0, 2 * TROUBLED_THINK_SECONDS))
         try:
             if hands := (await connection.call("GET", "/hands?status=open"))["results"]:
                 hand = hands[0]
@@ -112,7 +115,7 @@ async def beside(port, others, troubled, seated, seconds):
     background = asyncio.gather(
         keep_clocks_running(port, seated, stop), *(keep_asking(port, p, stop) for p in troubled)
     )
-    latencies, _ = await play(port, others, seconds, THINK_SECONDS / 4)
+    latencies, _ = await play(port, others, seconds, THINK_SECONDS)
     stop.set()
     await background
     return latencies
@@ -164,20 +167,23 @@ def hanging_wallet(stack, wallet, other_wallet, options):
     return ratio <= 2 and on_time == clocks
 
 
+@contextmanager
+def stack_on(wallet, **settings):
+    with TemporaryDirectory() as folder, Stack(folder, webs=1, durable=True, **HOSTS, **settings) as stack:
+        wallet.add_brand(stack.casino)
+        yield stack
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=10, help="of each turn")
+    parser.add_argument("--seconds", type=float, default=20, help="of each turn")
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    with (
-        TemporaryDirectory() as folder,
-        Wallet() as wallet,
-        Wallet() as other_wallet,
-        Stack(folder, webs=1, durable=True, CASINO_OUTBOUND_HOSTS="127.0.0.1") as stack,
-    ):
-        wallet.add_brand(stack.casino)
+    with Wallet() as wallet, stack_on(wallet, CASINO_THREADS=1) as stack:
+        met = [slow_wallet(stack, wallet, options)]
+    with Wallet() as wallet, Wallet() as other_wallet, stack_on(wallet) as stack:
         other_wallet.add_brand(stack.casino, "troubled")
-        met = [slow_wallet(stack, wallet, options), hanging_wallet(stack, wallet, other_wallet, options)]
+        met.append(hanging_wallet(stack, wallet, other_wallet, options))
     return not all(met)
 
 

@@ -16,6 +16,13 @@ Transaction = dict[str, Any]
 
 _OF_THE_ROUND = ("wallet", "account", "currency", "table", "session", "round", "purpose", "hand")
 _IN_FACTS = ("account", "currency", "round", "hand", "route", "transactions", "finished", "outcome")
+_COLUMNS = ", ".join(f'"{field.column}"' for field in WalletCall._meta.concrete_fields)
+
+
+def read_open(owner: str) -> list[WalletCall]:
+    """Return an account's open calls, oldest first. It is plain SQL, since a bet runs it several times."""
+    query = f'SELECT {_COLUMNS} FROM wallet_walletcall WHERE account = %s AND "is_open" ORDER BY id'
+    return list(WalletCall.objects.raw(query, [owner]))
 
 
 class OpenCalls:
@@ -23,7 +30,7 @@ class OpenCalls:
 
     def __init__(self, owner: str, now: datetime, send_at: datetime | None = None) -> None:
         self.now = now
-        self.calls = list(WalletCall.objects.filter(account=owner, is_open=True).order_by("id"))
+        self.calls = read_open(owner)
         self._send_at = send_at or now
         self._changes: list[tuple[WalletCall, WalletCallChange]] = []
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from wallet.models import WalletCall
-from wallet.remote.calls import State, changing, note_acceptance
+from wallet.remote.calls import State, changing, note_acceptance, read_open
 
 _LONGEST_PAUSE_SECONDS = 60
 
@@ -21,6 +21,15 @@ def ready() -> QuerySet[WalletCall]:
         round=OuterRef("round"), id__lt=OuterRef("id"), state__in=WalletCall.UNDELIVERED
     )
     return WalletCall.objects.in_state(State.QUEUED).filter(~Exists(ahead)).order_by("id")
+
+
+def untried(owner: str) -> list[WalletCall]:
+    """Return those of an account's `ready` calls that nobody has tried yet."""
+    first_of_round: dict[str, WalletCall] = {}
+    for call in read_open(owner):
+        if call.state in WalletCall.UNDELIVERED:
+            first_of_round.setdefault(call.round, call)
+    return [call for call in first_of_round.values() if call.state == State.QUEUED and not call.attempts]
 
 
 def take(call: WalletCall, until: datetime) -> bool:

@@ -36,15 +36,16 @@ def deliver_round(call: WalletCall | None, *, seconds: float) -> Steps[None]:
         outcome = yield from RemoteAccount.of_player(call.account).send(call, seconds=seconds)
         if not _note(call, outcome):
             return
-        call = None if call.finished else queue.ready().filter(round=call.round, attempts=0).first()
+        behind = [] if call.finished else queue.untried(call.account)
+        call = next((each for each in behind if each.round == call.round), None)
 
 
 def deliver_now(player: str) -> Steps[None]:
     """Try a player's newest calls, so that the balance that they see next is right. The job does the rest."""
     try:
-        call = queue.ready().filter(account=player, attempts=0).last()
-        if call and not protocol.is_busy(call.wallet):
-            yield from deliver_round(call, seconds=CALL_SECONDS_IN_A_REQUEST)
+        calls = queue.untried(player)
+        if calls and not protocol.is_busy(calls[-1].wallet):
+            yield from deliver_round(calls[-1], seconds=CALL_SECONDS_IN_A_REQUEST)
     except (OperationalError, InterfaceError) as error:
         logger.warning("Could not deliver the calls of player %s at once: %s", player, error)
 

@@ -121,11 +121,11 @@ class Proof(Document):
 
 def build_proof(hand: Hand, rules: RuleSet, server_seed: str | None) -> dict[str, Any]:
     """Return the proof without a receipt. Unless it `fits_version_1`, it can only be sent `with_receipt`."""
-    document = describe(hand, rules, server_seed)
+    document = describe(hand, codec.to_plain(rules), server_seed)
     return {**document, "digest": digest_of(document)}
 
 
-def describe(hand: Hand, rules: RuleSet, server_seed: str | None = None) -> dict[str, Any]:
+def describe(hand: Hand, plain_rules: dict[str, Any], server_seed: str | None = None) -> dict[str, Any]:
     """Return the fields of a hand's proof, without its digest."""
     plain = codec.to_plain(hand)
     deal, source = hand.deal, hand.deal.fairness
@@ -143,7 +143,7 @@ def describe(hand: Hand, rules: RuleSet, server_seed: str | None = None) -> dict
         "nonce": source.nonce,
         "round_id": source.round_id,
         "client_seeds": list(source.client_seeds),
-        "ruleset": codec.to_plain(rules),
+        "ruleset": plain_rules,
         "max_payout": deal.max_payout,
         **({"max_payout_covers": "all"} if deal.max_payout_covers == "all" else {}),
         "rake": rake_lines(deal.rake),

@@ -7,16 +7,13 @@ It takes the release from this repository's history. The exit status is 1 if a f
 
 import argparse
 import os
-import subprocess
 import sys
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.analysis import CASINO, meets, run
-
-RELEASE = "fbf80a8"
-REPOSITORY = Path(__file__).parents[2]
+from tests.benchmarks.released import REPOSITORY, unpack
 
 
 def run_in(tree, *arguments):
@@ -31,11 +28,7 @@ def main():
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        release, large, small = (Path(scratch, name) for name in ("release", "large", "small"))
-        release.mkdir()
-        subprocess.run(
-            ["tar", "-xC", release], input=run_in(REPOSITORY, "git", "archive", RELEASE).output, check=True
-        )
+        release, large, small = unpack(Path(scratch, "release")), Path(scratch, "large"), Path(scratch, "small")
         os.environ.update(CASINO_DATA_DIR=scratch, CASINO_CURRENCY="FUN", DATABASE_URL="")
         run_in(release, sys.executable, "-m", "tests.support.bulk", options.hands)
         run_in(release, *CASINO, "export", "--out", large)

@@ -1,9 +1,9 @@
 """Signs of harm. Each raises an alert with its evidence, for staff to review, and none blocks a player."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
@@ -32,7 +32,6 @@ LOOSENINGS = 3
 LOOSENINGS_WITHIN = timedelta(days=30)
 
 _MOST_LINES = 20
-_PLAYERS_AT_ONCE = 100
 
 
 class Played(NamedTuple):
@@ -50,16 +49,9 @@ def look_for_signs(since: datetime) -> None:
     active = Account.objects.filter(Q(last_entry_at__gt=since) | Q(owner__in=confirmed))
     people = active.exclude(owner__in=User.objects.filter(is_guest=True).values("id"))
     currencies = dict(people.values_list("owner", "currency"))
-    changed_limits = set(confirmed.values_list("account", flat=True))
-
-    def review(hands: Mapping[str, Sequence[Played]], player: str) -> None:
-        _review_play(player, hands[player], currencies[player], since)
-        if player in changed_limits:
-            _report(player, "limits", [_loosened_limits(player, since, currencies[player])])
-
-    players = iter(currencies)
-    while some := list(islice(players, _PLAYERS_AT_ONCE)):
-        batches.for_each(some, "look for harm to", partial(review, _hands(some, since - 2 * BREAK)))
+    batches.for_each(
+        currencies, "look for harm to", lambda player: _review(player, currencies[player], since)
+    )
 
 
 def player_of(alert: Alert) -> str | None:
@@ -71,31 +63,30 @@ def alerts_about(player: str) -> QuerySet[Alert]:
     return Alert.objects.filter(kind=Alert.Kind.HARM, subject__startswith=f"player:{player}:")
 
 
-def _review_play(player: str, hands: Sequence[Played], currency: str, since: datetime) -> None:
-    new = [session for session in _sessions(hands) if session[-1].at > since]
-    _report(player, "stakes", [_rising_stakes(session, since, currency) for session in new])
-    _report(player, "session", [_long_session(player, session, currency) for session in new])
+def _review(player: str, currency: str, since: datetime) -> None:
+    sessions = _sessions(_hands(player, since - 2 * BREAK))
+    new = [session for session in sessions if session[-1].at > since]
+    signs = {
+        "stakes": [_rising_stakes(session, since, currency) for session in new],
+        "session": [_long_session(player, session, currency) for session in new],
+        "limits": [_loosened_limits(player, since, currency)],
+    }
+    for name, findings in signs.items():
+        if found := list(filter(None, findings)):
+            raise_alert(Alert.Kind.HARM, f"player:{player}:{name}", found[-1])
 
 
-def _report(player: str, sign: str, findings: Sequence[str | None]) -> None:
-    if found := list(filter(None, findings)):
-        raise_alert(Alert.Kind.HARM, f"player:{player}:{sign}", found[-1])
+def _play(player: str) -> QuerySet[Entry]:
+    return Entry.objects.filter(account=player, kind__in=("stake", "return"))
 
 
-def _play(*players: str) -> QuerySet[Entry]:
-    return Entry.objects.filter(account__in=players, kind__in=("stake", "return"))
-
-
-def _hands(players: Sequence[str], since: datetime) -> dict[str, list[Played]]:
+def _hands(player: str, since: datetime) -> list[Played]:
     # A published rule set changes odds and side bets, and keeps the raises of the one that it is based on.
     raises = {name for slug in BUILT_IN for name in rulesets.get(slug).bet_names("raise")}
     opening = Q(kind="stake") & ~Q(bet__in=[*raises, "bank"])
-    rows = _play(*players).filter(at__gt=since).values_list("account", "at", "transfer__hand")
+    rows = _play(player).filter(at__gt=since).values_list("at", "transfer__hand")
     totals = rows.annotate(stake=-Sum("amount", filter=opening, default=0), net=Sum("amount"))
-    hands: dict[str, list[Played]] = {player: [] for player in players}
-    for player, *hand in totals.order_by("at"):
-        hands[player].append(Played(*hand))
-    return hands
+    return [Played(*row) for row in totals.order_by("at")]
 
 
 def _sessions(hands: Sequence[Played]) -> Iterator[list[Played]]:

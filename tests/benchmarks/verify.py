@@ -28,7 +28,11 @@ def main():
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        release, large, small = unpack(Path(scratch, "release")), Path(scratch, "large"), Path(scratch, "small")
+        release, large, small = (
+            unpack(Path(scratch, "release")),
+            Path(scratch, "large"),
+            Path(scratch, "small"),
+        )
         os.environ.update(CASINO_DATA_DIR=scratch, CASINO_CURRENCY="FUN", DATABASE_URL="")
         run_in(release, sys.executable, "-m", "tests.support.bulk", options.hands)
         run_in(release, *CASINO, "export", "--out", large)

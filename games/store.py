@@ -195,6 +195,17 @@ def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
     return [hand for hand_id in hand_ids if (hand := hands.get(hand_id))]
 
 
+def read_hand_as_of(hand_id: str, last_event: int) -> Hand:
+    """Return a hand as it was when its stream had reached this event."""
+    events = Event.objects.filter(hand=hand_id, number__lte=last_event).order_by("number")
+    subject = f"hand:{hand_id}"
+    if hand := hand_of(
+        _evolve_stored(subject, None, list(events.values_list("type", "version", "at", "data")))
+    ):
+        return hand
+    raise OutOfOrder(subject, "its events are missing")
+
+
 def no_such_table(slug: str) -> Refusal:
     return NotFound(f"There is no table {slug}.")
 

@@ -1,6 +1,7 @@
 """The one path of every command: with the stream locked, apply the engine's events, their money and seeds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from fairness import draws, seeds
@@ -76,13 +77,14 @@ class Turn:
     def seen_by(self, viewer: str | None) -> SeenHand:
         """The hand that this turn dealt or played."""
         hand = self.stream.hand
-        return visibility.see(
+        seen = visibility.see(
             hand,
             viewer,
             server_seed=self._reveal.server_seed if self._reveal else None,
             deck=lambda: self.deck(hand.deal.fairness.client_seed, hand.deal.fairness.nonce),
             available=lambda player: self.books.purse(player).available,
         )
+        return replace(seen, last_event=self.stream.version)
 
     def _keep_up(self) -> None:
         while events := upkeep.next_step(self.stream.table, self._facts()):

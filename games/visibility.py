@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fairness import seeds
 from fairness.errors import WrongKey
-from games import damage, rulesets, timekeeping
+from games import damage, rulesets, store, timekeeping
 from games.damage import UNREADABLE_SEED, OutOfOrder
 from games.engine.cards import Card, Deck, seat_cards
 from games.engine.hand import action_costs
@@ -26,7 +26,10 @@ class UnaffordableRaise:
 
 @dataclass(frozen=True)
 class SeenHand:
-    """`hand` is public. The fields from `hole` on are of the viewer's own spot; staff and spectators have none."""
+    """`hand` is public. `hole` and the raises are of the viewer's own spot; staff and spectators have none.
+
+    After a command, `last_event` is the number that its stream had reached.
+    """
 
     hand: Hand
     viewer: str | None
@@ -34,6 +37,7 @@ class SeenHand:
     hole: tuple[Card, Card] | None = None
     actions: Sequence[Action] = ()
     unaffordable: Sequence[UnaffordableRaise] = ()
+    last_event: int | None = None
 
 
 def see(
@@ -66,15 +70,30 @@ def see_stored(hands: Sequence[Hand], viewer: str | None) -> list[SeenHand]:
     revealed = seeds.revealed(hand.deal.fairness.server_seed_hash for hand in hands if hand.status != "open")
 
     def look(hand: Hand) -> SeenHand:
-        source = hand.deal.fairness
         return see(
             hand,
             viewer,
-            server_seed=None if hand.status == "open" else revealed.get(source.server_seed_hash),
-            deck=lambda: seeds.deck_of(
-                seed_owner(hand), source.server_seed_hash, source.client_seed, source.nonce
-            ),
+            server_seed=None if hand.status == "open" else revealed.get(hand.deal.fairness.server_seed_hash),
+            deck=lambda: _stored_deck(hand),
             available=lambda player: read_purse(player, timekeeping.now()).available,
         )
 
     return [look(hand) for hand in hands]
+
+
+def see_again(hand_id: str, viewer: str, *, last_event: int, available: int, revealed: bool) -> SeenHand:
+    """Look at a hand as it was after one of the viewer's commands, which may have `revealed` its seed."""
+    hand = store.read_hand_as_of(hand_id, last_event)
+    commitment = hand.deal.fairness.server_seed_hash
+    return see(
+        hand,
+        viewer,
+        server_seed=seeds.revealed([commitment]).get(commitment) if revealed else None,
+        deck=lambda: _stored_deck(hand),
+        available=lambda _: available,
+    )
+
+
+def _stored_deck(hand: Hand) -> Deck:
+    source = hand.deal.fairness
+    return seeds.deck_of(seed_owner(hand), source.server_seed_hash, source.client_seed, source.nonce)

@@ -36,9 +36,9 @@ def for_replay(answer: bytes) -> bytes:
 
 
 def sweep() -> None:
-    """Rewrite the answers that name a player who has been erased. All are encrypted, so this reads every one."""
+    """Rewrite the answers that name a player who has been erased. They are encrypted, so this reads them all."""
     erased = _opened(PendingErasure.objects.filter(at__lte=timekeeping.now() - _SETTLING_TIME))
-    answers, last = RememberedAnswer.objects.order_by("id"), ""
+    answers, last = RememberedAnswer.objects.filter(recipe=None).order_by("id"), ""
     while erased and (page := list(answers.filter(id__gt=last)[:_PAGE])):
         last = page[-1].id
         for row in page:

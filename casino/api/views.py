@@ -14,14 +14,16 @@ from rest_framework.views import APIView
 from casino.accounts import erased_answers, references
 from casino.accounts.authentication import Access, caller_of
 from casino.accounts.models import PlayerActivity
-from casino.api import inputs, looks, released_answers
+from casino.api import hand_answers, inputs, looks, released_answers
 from casino.api.formats import body_of
 from casino.api.routes import Call, Route
 from casino.core import idempotency, waiting
 from casino.core.errors import NotFound
+from casino.core.idempotency import Answer
 from casino.core.problems import problem
 from casino.integrations.wallets.commands import run_with_debit
 from games.transactions import run_command
+from games.visibility import SeenHand
 from wallet.errors import Restricted
 
 
@@ -101,10 +103,11 @@ def _serve_command(
 ) -> waiting.Steps[Response]:
     """Run the handler in a transaction, once for each `Idempotency-Key`."""
 
-    def run() -> bytes:
-        return to_json(route.handler(call, **arguments))
+    def run() -> Answer:
+        result = route.handler(call, **arguments)
+        return hand_answers.answer_with(result) if isinstance(result, SeenHand) else Answer(to_json(result))
 
-    def run_once() -> tuple[bytes, bool]:
+    def run_once() -> tuple[Answer, bool]:
         if call.idempotency_key is None:
             return run_command(run), False
         request = idempotency.canonical_request(call.request, content)
@@ -119,11 +122,10 @@ def _serve_command(
         if route.logs_refusal_as:
             _record_refusal(route.logs_refusal_as, call, arguments, refusal)
         raise
-    if replayed:
-        return Response(
-            erased_answers.for_replay(answer), route.status, headers={"Idempotent-Replayed": "true"}
-        )
-    return Response(answer, route.status)
+    if not replayed:
+        return Response(answer.content, route.status)
+    first = hand_answers.from_recipe(answer.recipe, call.player) if answer.recipe else answer.content
+    return Response(erased_answers.for_replay(first), route.status, headers={"Idempotent-Replayed": "true"})
 
 
 def _owner_of_key(route: Route, call: Call, arguments: dict[str, Any]) -> str:

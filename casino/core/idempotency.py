@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import connection
@@ -27,6 +28,13 @@ _RELEASED_SECRET_ROW = "the secret of release 1"
 # The IETF draft sends a key in quotes. One that is quoted twice is left alone, or it would be stored as another's.
 _QUOTED = re.compile(r'"(?!\\".*\\""$)((?:[^"\\]|\\["\\])+)"')
 _with_sorted_keys = json.JSONEncoder(sort_keys=True).encode
+
+
+class Answer(NamedTuple):
+    """What a command answers. If it has a `recipe`, that is remembered in place of the `content`."""
+
+    content: bytes
+    recipe: str | None = None
 
 
 def key_of(request: HttpRequest, *, required: bool) -> str | None:
@@ -63,16 +71,16 @@ def once(
     scope: str,
     key: str,
     request: bytes,
-    command: Callable[[], bytes],
+    command: Callable[[], Answer],
     is_its_answer: Callable[[bytes], bool] = lambda answer: False,
-) -> tuple[bytes, bool]:
+) -> tuple[Answer, bool]:
     """Run the command in a transaction, unless it has run before. Return the answer, and whether it is an old one.
 
     A parallel request with the same key waits on the new row until this one commits or is refused.
     `is_its_answer` judges an answer of release 1, whose fingerprint depends on a secret that may have changed.
     """
-    row_ids = [_row_id(scope, form) for form in stored_forms(key)]
-    fingerprint = (_FINGERPRINT_VERSION + _sign(key, request))[:64]
+    row_ids = _row_ids(scope, key)
+    fingerprint = _FINGERPRINT_VERSION + _sign(key, request)[:32]
     try:
         return run_command(partial(_claim_and_run, row_ids, fingerprint, command)), False
     except _Taken:
@@ -82,13 +90,13 @@ def once(
         return once(scope, key, request, command, is_its_answer)
     for row in rows:
         if row.fingerprint == fingerprint:
-            return row.answer, True
+            return Answer(b"", row.recipe) if row.recipe else Answer(row.answer), True
     for row in (row for row in rows if not row.fingerprint.startswith(_FINGERPRINT_VERSION)):
         answer = row.answer
         if row.fingerprint in (_sign(secret, request) for secret in _released_secrets()) or is_its_answer(
             answer
         ):
-            return answer, True
+            return Answer(answer), True
     raise IdempotencyKeyReused(
         f"A request with this {HEADER} was carried out, and this one does not match it."
         " Check what the first did before you ask for the same thing again."
@@ -97,7 +105,7 @@ def once(
 
 def claim(scope: str, key: str) -> bool:
     """Use up a key without storing an answer, and return whether it was new. Call it first in the transaction."""
-    return _claim([_row_id(scope, form) for form in stored_forms(key)], "", vault.seal(b""))
+    return _claim(_row_ids(scope, key), "", vault.seal(b""))
 
 
 def keep_released_secret() -> None:
@@ -122,14 +130,15 @@ class _Taken(Exception):
     """The key has been used."""
 
 
-def _claim_and_run(row_ids: list[str], fingerprint: str, command: Callable[[], bytes]) -> bytes:
+def _claim_and_run(row_ids: list[str], fingerprint: str, command: Callable[[], Answer]) -> Answer:
     if not _claim(row_ids, fingerprint, ""):
         raise _Taken
     answer = command()
+    sealed = "" if answer.recipe else RememberedAnswer.seal(answer.content)
     with connection.cursor() as cursor:
         cursor.execute(
-            "UPDATE api_rememberedanswer SET sealed_answer = %s WHERE id = %s",
-            [RememberedAnswer.seal(answer), row_ids[0]],
+            "UPDATE api_rememberedanswer SET sealed_answer = %s, recipe = %s WHERE id = %s",
+            [sealed, answer.recipe, row_ids[0]],
         )
     return answer
 
@@ -140,8 +149,8 @@ def _claim(row_ids: list[str], fingerprint: str, sealed_answer: str) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) SELECT %s, %s, %s, %s"
-            " WHERE NOT EXISTS (SELECT 1 FROM api_rememberedanswer WHERE id = %s) ON CONFLICT (id) DO NOTHING",
-            [row_ids[0], fingerprint, sealed_answer, now, row_ids[1]],
+            " WHERE NOT EXISTS (SELECT 1 FROM api_rememberedanswer WHERE id IN (%s, %s)) ON CONFLICT (id) DO NOTHING",
+            [row_ids[0], fingerprint, sealed_answer, now, *row_ids[1:]],
         )
         return bool(cursor.rowcount)
 
@@ -150,8 +159,10 @@ def _sign(key: str, request: bytes) -> str:
     return hmac.new(key.encode(), request, "sha256").hexdigest()
 
 
-def _row_id(scope: str, key: str) -> str:
-    return hashlib.sha256(f"{scope}\n{key}".encode()).hexdigest()
+def _row_ids(scope: str, key: str) -> list[str]:
+    """Return the id of the key's row, and then the two longer ones that release 1 may have given it."""
+    released = [hashlib.sha256(f"{scope}\n{form}".encode()).hexdigest() for form in stored_forms(key)]
+    return [released[0][:32], *released]
 
 
 def delete_expired() -> None:
@@ -164,7 +175,7 @@ def delete_expired() -> None:
 def reseal_all() -> int:
     """Encrypt every remembered answer under the first key."""
     count, last = 0, ""
-    while rows := list(RememberedAnswer.objects.filter(id__gt=last).order_by("id")[:500]):
+    while rows := list(RememberedAnswer.objects.filter(id__gt=last, recipe=None).order_by("id")[:500]):
         for row in rows:
             row.sealed_answer = vault.reseal(row.sealed_answer)
         RememberedAnswer.objects.bulk_update(rows, ["sealed_answer"])

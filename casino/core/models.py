@@ -28,11 +28,15 @@ class Currency(models.Model):
 
 
 class RememberedAnswer(models.Model):
-    """The first answer to a request that had an `Idempotency-Key`. It may hold cards or a token, so it is sealed."""
+    """The first answer to a request that had an `Idempotency-Key`. It may hold cards or a token, so it is sealed.
+
+    An answer that can be built again has only its `recipe`, which holds no secret.
+    """
 
     id = models.CharField(primary_key=True, max_length=64, help_text="SHA-256 of the caller and the key.")
     fingerprint = models.CharField(max_length=64)
     sealed_answer = models.TextField(default="")
+    recipe = models.TextField(null=True)
     at = models.DateTimeField(db_index=True)
 
     class Meta:

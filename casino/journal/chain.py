@@ -13,9 +13,17 @@ _HASH_LENGTH = len(f',"hash":"{GENESIS}"}}')
 
 def link(position: int, fields: bytes, previous: str) -> tuple[bytes, str]:
     """The line and its hash. `fields` is a JSON object without its braces."""
-    covered = b'{"position":%d,%b,"previous":"%b"' % (position, fields, previous.encode())
-    digest = hashlib.sha256(covered).hexdigest()
-    return b'%b,"hash":"%b"}' % (covered, digest.encode()), digest
+    line = with_hash(b'{"position":%d,%b,"previous":"%b"' % (position, fields, previous.encode()))
+    return line, stated_hash(line)
+
+
+def with_hash(covered: bytes) -> bytes:
+    """End a line with the hash of what comes before."""
+    return b'%b,"hash":"%b"}' % (covered, hashlib.sha256(covered).hexdigest().encode())
+
+
+def without_hash(line: bytes) -> bytes:
+    return line[:-_HASH_LENGTH]
 
 
 def stated_hash(line: bytes) -> str:
@@ -28,5 +36,4 @@ def stated_position(line: bytes) -> int | None:
 
 
 def is_intact(line: bytes) -> bool:
-    digest = hashlib.sha256(line[:-_HASH_LENGTH]).hexdigest()
-    return line.endswith(b',"hash":"%b"}' % digest.encode())
+    return with_hash(without_hash(line)) == line

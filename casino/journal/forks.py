@@ -20,8 +20,8 @@ class HistoryForked(Refusal):
 
 def check_journal(after: int, seen_hash: str | None) -> None:
     """Refuse a follower of the journal unless its last record, with this hash if it gives one, is here."""
-    record = JournalRecord.objects.filter(position=after).only("line").first()
-    if after and (record is None or seen_hash not in (None, record.hash)):
+    stored_hash = JournalRecord.objects.hash_at(after)
+    if after and (stored_hash is None or seen_hash not in (None, stored_hash)):
         raise _forked(f"record {after} of the journal")
 
 

@@ -12,7 +12,7 @@ from django.db.models import Count, Max, Min
 from django.db.models.functions import Now
 
 from casino.journal import chain, facts
-from casino.journal.models import JournalRecord, QueuedFact
+from casino.journal.models import JournalRecord, QueuedFact, pack_line
 
 BATCH_SIZE = 1000
 
@@ -38,8 +38,9 @@ def head() -> int:
 
 def last_link() -> tuple[int, str]:
     """Return the position and hash of the last record."""
-    last = JournalRecord.objects.only("line").last()
-    return (last.position, last.hash) if last else (0, chain.GENESIS)
+    for position, line in JournalRecord.objects.order_by("-position")[:1].lines().items():
+        return position, chain.stated_hash(line)
+    return 0, chain.GENESIS
 
 
 def lag() -> Lag:
@@ -55,7 +56,7 @@ def records_for(batch: Sequence[QueuedFact], last: int, previous: str) -> Iterat
         fact = found.get((queued.kind, queued.key)) or facts.lost(queued.kind, queued.key, queued.queued_at)
         line, previous = chain.link(position, fact.fields, previous)
         columns = dict(zip(facts.Fact._fields[:-1], fact, strict=False))
-        yield JournalRecord(position=position, line=line.decode(), **columns)
+        yield JournalRecord(position=position, packed_line=pack_line(line), **columns)
 
 
 def _sequence_batch() -> None:

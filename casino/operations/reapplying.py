@@ -11,7 +11,7 @@ from casino.accounts.models import StaffAction, User
 from casino.accounts.protection import review_table
 from casino.compliance.audit.findings import batches
 from casino.core.errors import Invalid
-from casino.journal import sequencer
+from casino.journal import chain, sequencer
 from casino.journal.forks import RESTORE_SUBJECT
 from casino.journal.models import JournalRecord
 from casino.journal.records import RESTORED, ProtectionRecord, Record, StaffActionRecord, TransferRecord
@@ -55,9 +55,9 @@ def find_lost(records: Iterable[Record]) -> Lost:
     lost = Lost()
     for batch in batches(records):
         lost.records_read += len(batch)
-        ours = JournalRecord.objects.only("line").in_bulk([record.position for record in batch])
+        ours = JournalRecord.objects.filter(position__in=[record.position for record in batch]).lines()
         for record in batch:
-            if record.position not in ours or ours[record.position].hash != record.hash:
+            if chain.stated_hash(ours.get(record.position, b"")) != record.hash:
                 _note(lost, record)
     if not lost.records_read:
         raise Invalid("path", "There is no journal record in it.")

@@ -32,7 +32,7 @@ def fastest(command, runs, out=None):
 def measure(url, folder, records, runs):
     out, copied = folder / "export", folder / "copy"
     export = [*CASINO, "export", "--out", out, "--through", records]
-    query = f"SELECT line FROM compliance_journalrecord WHERE position <= {records} ORDER BY position"
+    query = f"SELECT packed_line FROM compliance_journalrecord WHERE position <= {records} ORDER BY position"
     copy = [program("psql"), url, "--quiet", "--command", rf"\copy ({query}) TO '{copied}'"]
     figures = {
         "COPY": fastest(copy, runs),

@@ -45,12 +45,12 @@ def list_journal(call: Call, query: JournalQuery) -> Page[JournalLine] | Respons
         player = match_player(query.player)
         chosen = scopes.positions_of_player(player, records, query.limit + 1) if player else []
         records = records.filter(position__in=chosen)
-    found = list(records.values_list("position", "line")[: query.limit + 1])
-    last_hash = chain.stated_hash(found[: query.limit][-1][1].encode()) if found else ""
-    following = next_url(call, [position for position, _ in found], query.limit, "after", hash=last_hash)
+    found = records[: query.limit + 1].lines()
+    lines = list(found.values())[: query.limit]
+    last_hash = chain.stated_hash(lines[-1]) if lines else ""
+    following = next_url(call, list(found), query.limit, "after", hash=last_hash)
     # The lines go out as they are stored, so that a reader can check their hashes.
-    results = ",".join(line for _, line in found[: query.limit]).encode()
-    return Response(b'{"results":[%b],"next":%b}' % (results, to_json(following)))
+    return Response(b'{"results":[%b],"next":%b}' % (b",".join(lines), to_json(following)))
 
 
 @route("GET", "/public-key", "anonymous")

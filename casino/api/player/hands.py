@@ -3,12 +3,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from casino.accounts.brands import find_brand, players_of
+from casino.api.hand_answers import HandAnswer
 from casino.api.inputs import Id, Line, Moment, Query, QueryNumber
 from casino.api.paging import CursorQuery, Page, next_url
 from casino.api.routes import Call, route
 from casino.core.periods import parse_period
 from casino.serializers.events import PublicEvent, serialize_events
-from casino.serializers.hands import HandDetails, serialize_hand, serialize_stored_hands
+from casino.serializers.hands import HandDetails, serialize_stored_hands
 from games import play, queries, receipts, rulesets
 from games.engine.cards import parse_cards
 from games.engine.documents import Cents, ClientSeed, Document
@@ -62,23 +63,21 @@ class ProofQuery(Query):
 
 
 @route("POST", "/hands", "player", status=201, logs_refusal_as="bet_refused")
-def deal(call: Call, body: Deal) -> HandDetails:
+def deal(call: Call, body: Deal) -> HandAnswer:
     """Bet and be dealt a hand at a solo table."""
-    return serialize_hand(play.deal(player=call.player, **dict(body)))
+    return play.deal(player=call.player, **dict(body))
 
 
 @route("POST", "/hands/{hand_id}/actions", "player")
-def act(call: Call, hand_id: str, body: Move) -> HandDetails:
+def act(call: Call, hand_id: str, body: Move) -> HandAnswer:
     """Decide, at a solo or a live table. Naming the street makes a double click harmless."""
-    return serialize_hand(
-        play.act(player=call.player, hand_id=hand_id, street=body.street, action=body.action)
-    )
+    return play.act(player=call.player, hand_id=hand_id, street=body.street, action=body.action)
 
 
 @route("POST", "/hands/{hand_id}/show", "player")
-def show_cards(call: Call, hand_id: str, body: CardsToShow) -> HandDetails:
+def show_cards(call: Call, hand_id: str, body: CardsToShow) -> HandAnswer:
     """Turn one or both of your hole cards up for the table."""
-    return serialize_hand(play.show(player=call.player, hand_id=hand_id, cards=parse_cards(body.cards)))
+    return play.show(player=call.player, hand_id=hand_id, cards=parse_cards(body.cards))
 
 
 @route("GET", "/hands", "player")

@@ -89,6 +89,9 @@ class JournalAdmin(HistoryAdmin):
         column("table", display.table_link),
         column("hand", display.hand_link),
     )
-    detail_display = (column("hash", display.code), column("line", display.code, "As exported"))
+    detail_display = (
+        column("hash", display.code),
+        column("line", lambda line: display.code(line.decode(errors="replace")), "As exported"),
+    )
     list_filter = (PlayerFilter, HandFilter, TableFilter)
     name_fields = ("player",)

@@ -63,7 +63,7 @@ class Feed:
             self.findings.add(f"{_TABLES[unmet.kind]} {unmet.id}", unmet.detail)
 
     def _check(self, stored: JournalRecord, *, queued: bool = False) -> Record | None:
-        checker, line, record = self.checker, stored.line.encode(), None
+        checker, line, record = self.checker, stored.line, None
         subject = f"journal record {checker.position + 1}"
         try:
             record = parse(line)
@@ -84,9 +84,7 @@ class Feed:
         place = f"journal record {stored.position}"
         if fact is None:
             self.findings.add(_row_of(record), f"was deleted or cannot be read, and is named in {place}")
-        elif not stored.line.encode().startswith(
-            b'{"position":%d,%b,"previous":' % (stored.position, fact.fields)
-        ):
+        elif not stored.line.startswith(b'{"position":%d,%b,"previous":' % (stored.position, fact.fields)):
             now, then = from_json(b"{%b}" % fact.fields), from_json(stored.line)
             found = list(differences(now, {name: then.get(name) for name in now}))[:4]
             in_entry = re.match(r"entries\.(\d+)", "".join(found))

@@ -57,8 +57,7 @@ def _audit_next_stretch(head: int) -> bool:
     findings, store = Findings(alerts.keep), _DatabaseStore()
     state = State(store)
     feed = Feed(state, findings, after_each=lambda _: None)
-    start = JournalRecord.objects.filter(position=after).only("line").first()
-    feed.checker.position, feed.checker.hash = after, start.hash if start else chain.GENESIS
+    feed.checker.position, feed.checker.hash = after, JournalRecord.objects.hash_at(after) or chain.GENESIS
     rows, ended = RowChecks(feed.checker, findings), []
     feed.checker.play.on_ending.append(lambda hand, ending: ended.append(FollowedHand(hand, ending.number)))
 

@@ -29,15 +29,15 @@ def check(findings: Findings) -> None:
 
 
 def _check_journalled(findings: Findings) -> None:
-    """The queue has no index by fact, so it is read once. SQLite would scan it again for each row."""
+    """Most facts are in no index by their key, so this subtracts sets. SQLite would scan again for each row."""
     models = {model._meta.db_table: model for model in apps.get_models() if not model._meta.proxy}
     for source in JOURNALLED:
         model: Any = models[source.table]
-        queued = set(QueuedFact.objects.filter(kind=source.kind).values_list("key", flat=True))
-        unjournalled = _no(JournalRecord, kind=source.kind, key=Cast(OuterRef("pk"), TextField()))
-        for key in model.objects.filter(unjournalled).values_list("pk", flat=True).iterator():
-            if str(key) not in queued:
-                findings.add(name_of(model, key), "is neither in the journal nor in its queue")
+        stored = model.objects.order_by().values_list(Cast("pk", TextField()), flat=True)
+        journalled = JournalRecord.objects.filter(kind=source.kind).values("key")
+        queued = QueuedFact.objects.filter(kind=source.kind).values("key")
+        for key in stored.difference(journalled, queued).iterator():
+            findings.add(name_of(model, key), "is neither in the journal nor in its queue")
 
 
 def _check_exponents(findings: Findings) -> None:

@@ -43,7 +43,7 @@ class Selection:
         hands = self._hands()
         others = self.journal.exclude(self.chosen_alone).values_list("position", flat=True)
         needed = others.filter(kind="ruleset", key__in=hands.values("ruleset")).union(
-            others.filter(kind__in=("commitment", "reveal"), key__in=hands.values("server_seed_hash")),
+            *_of_seeds(others, hands),
             others.filter(_before(self.export.until), kind="protection", player__in=self._accounts()),
         )
         return _pages(needed.order_by("position"))
@@ -53,16 +53,19 @@ class Selection:
         opening = self._standing(self.export.since or _BEFORE_ANY_RECORD)
         rows = self._accounts().values_list("owner", "currency", *opening, *self._standing(self.export.until))
         for page in _pages(rows.order_by("owner")):
+            lines = self.journal.filter(
+                position__in={each for row in page for each in (row[3], row[5]) if each}
+            ).lines()
             yield [
                 to_json(
                     {
                         "player": owner,
                         "currency": unit,
-                        "opening": _end(*ends[:2]),
-                        "closing": _end(*ends[2:]),
+                        "opening": _end(first_entry, lines.get(first_record)),
+                        "closing": _end(last_entry, lines.get(last_record)),
                     }
                 )
-                for owner, unit, *ends in page
+                for owner, unit, first_entry, first_record, last_entry, last_record in page
             ]
 
     def _hands(self) -> QuerySet[HandSummary]:
@@ -98,16 +101,18 @@ class Selection:
         return accounts.filter(Exists(known))
 
     def _standing(self, end: datetime | None) -> tuple[Subquery, Subquery]:
-        """Return two columns: the account's last entry before that end, and its last protection record."""
+        """Return two columns: the account's last entry before that end, and its last protection record's position."""
         own = _before(end) & Q(account=OuterRef("owner"))
         transfer = self.journal.filter(kind="transfer", key=OuterRef("transfer"))
         entries = Entry.objects.filter(own).alias(position=Subquery(transfer.values("position")[:1]))
         last_entry = entries.filter(position__isnull=False).order_by("-at", "-number")
         record = self.journal.filter(kind="protection", key=Cast(OuterRef("id"), TextField()))
-        changes = ProtectionChange.objects.filter(own).annotate(line=Subquery(record.values("line")[:1]))
+        changes = ProtectionChange.objects.filter(own).annotate(
+            position=Subquery(record.values("position")[:1])
+        )
         return (
             Subquery(last_entry.values_list(JSONObject(balance="balance", entries="number"))[:1]),
-            Subquery(changes.filter(line__isnull=False).order_by("-id").values("line")[:1]),
+            Subquery(changes.filter(position__isnull=False).order_by("-id").values("position")[:1]),
         )
 
 
@@ -124,10 +129,16 @@ def context_before(after: int, through: int) -> Iterator[list[int]]:
     positions = earlier.values_list("position", flat=True)
     needed = positions.filter(of_play, hand__in=hands.values("id")).union(
         positions.filter(kind="ruleset", key__in=hands.values("ruleset")),
-        positions.filter(kind__in=("commitment", "reveal"), key__in=hands.values("server_seed_hash")),
+        *_of_seeds(positions, hands),
         positions.filter(position__in=blocks.annotate(last=Max("position")).values("last")),
     )
     return _pages(needed.order_by("position"))
+
+
+def _of_seeds(records: QuerySet[Any, Any], hands: QuerySet[HandSummary]) -> list[QuerySet[Any, Any]]:
+    """Return the hands' commitments and their reveals apart, since SQLite uses the index only for one kind."""
+    seeds = hands.values("server_seed_hash")
+    return [records.filter(kind=kind, key__in=seeds) for kind in ("commitment", "reveal")]
 
 
 def _before(end: datetime | None) -> Q:
@@ -145,7 +156,7 @@ def _pages(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
         yield from map(json.loads, spool)
 
 
-def _end(entry: dict[str, int] | None, protection_line: str | None) -> dict[str, object]:
+def _end(entry: dict[str, int] | None, protection_line: bytes | None) -> dict[str, object]:
     protection = json.loads(protection_line or "{}")
     return {
         "balance": entry["balance"] if entry else 0,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import IO, Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Sum
 
 from casino.compliance.export import manifest
 from casino.compliance.export.selection import PAGE, Selection, context_before
@@ -17,7 +17,7 @@ from casino.core.db import replica
 from casino.core.money import USUAL_EXPONENT
 from casino.core.periods import find_zone, rfc3339
 from casino.journal import chain
-from casino.journal.models import JournalRecord
+from casino.journal.models import JournalQuerySet, JournalRecord
 from fairness import keys
 from games import timekeeping
 
@@ -151,12 +151,12 @@ def _hash_at(position: int) -> str:
     return JournalRecord.objects.get(position=position).hash if position else chain.GENESIS
 
 
-def _at(positions: Sequence[int]) -> QuerySet[JournalRecord]:
+def _at(positions: Sequence[int]) -> JournalQuerySet:
     """Return the records at these ascending positions."""
     if positions[-1] - positions[0] + 1 == len(positions):
         return JournalRecord.objects.filter(position__range=(positions[0], positions[-1]))
     return JournalRecord.objects.filter(position__in=positions)
 
 
-def _lines(records: QuerySet[JournalRecord]) -> bytes:
-    return "\n".join([*records.order_by("position").values_list("line", flat=True), ""]).encode()
+def _lines(records: JournalQuerySet) -> bytes:
+    return b"\n".join([*records.order_by("position").lines().values(), b""])

@@ -35,9 +35,11 @@ class Bodies:
 
     def __init__(self, messages: Sequence[Message]) -> None:
         positions = [message.position for message in messages if message.data is None]
-        records = JournalRecord.objects.filter(position__in=positions).values_list("position", "line", "hand")
-        self._lines = {position: line for position, line, _ in records}
-        self._deals = _deals([hand for *_, hand in records if hand])
+        records = JournalRecord.objects.filter(position__in=positions).only(
+            "plain_line", "packed_line", "hand"
+        )
+        self._lines = {record.position: record.line for record in records}
+        self._deals = _deals([record.hand for record in records if record.hand])
         players = {message.subject for message in messages if message.subject}
         players.update(player for deal in self._deals.values() for player in deal.players)
         parts = Participation.objects.filter(player__in=players, hand__in=self._deals)

@@ -7,8 +7,10 @@ import json
 import pytest
 
 from casino.core import idempotency
+from casino.core.idempotency import Answer
 from casino.core.models import RememberedAnswer
 from casino.operations import setup
+from fairness import vault
 from fairness.models import SeedPair
 from games.engine.errors import HandOpen
 from tests.support.api import GRANT
@@ -22,15 +24,16 @@ def refuse():
 
 def write_only():
     SeedPair.objects.update(nonce=99)
-    return b"second"
+    return Answer(b"second")
 
 
-@pytest.mark.parametrize("command", [refuse, write_only, lambda: b"second"])
+@pytest.mark.parametrize("command", [refuse, write_only, lambda: Answer(b"second")])
 def test_a_command_that_reads_nothing_gets_the_first_answer_and_changes_nothing(casino, command):
     casino.player()
     before = list(SeedPair.objects.order_by("owner").values())
-    assert idempotency.once("scope", "key", b"request", lambda: b"first") == (b"first", False)
-    assert idempotency.once("scope", "key", b"request", command) == (b"first", True)
+    first = Answer(b"first")
+    assert idempotency.once("scope", "key", b"request", lambda: first) == (first, False)
+    assert idempotency.once("scope", "key", b"request", command) == (first, True)
     assert list(SeedPair.objects.order_by("owner").values()) == before
 
 
@@ -53,7 +56,7 @@ def rotate_secret(settings):
 
 @pytest.fixture
 def send_as_released(settings, monkeypatch):
-    """Sends a POST, and leaves its key and fingerprint as release 1 stored them."""
+    """Sends a POST, and leaves its key, fingerprint and answer as release 1 stored them."""
 
     def send(caller, path, body, key):
         with monkeypatch.context() as patch:
@@ -62,7 +65,9 @@ def send_as_released(settings, monkeypatch):
         request = json.dumps(["POST", f"/api/v1{path}", body], sort_keys=True).encode()
         row_id = hashlib.sha256(f"{getattr(caller, 'id', 'operator')}\n{key}".encode()).hexdigest()
         fingerprint = hmac.new(settings.SECRET_KEY.encode(), request, "sha256").hexdigest()
-        assert RememberedAnswer.objects.filter(id=row_id).update(fingerprint=fingerprint)
+        sealed = vault.seal(json.dumps(answer).encode())
+        row = RememberedAnswer.objects.filter(id=row_id[:32])
+        assert row.update(id=row_id, fingerprint=fingerprint, sealed_answer=sealed, recipe=None)
         return answer
 
     return send

@@ -133,7 +133,7 @@ def test_remembered_answers_lose_the_details_and_still_stop_a_repeat(casino, clo
     player.finish(player.post("/hands", {"table": "ultimate-solo", "bets": {"ante": 100}}, key="deal"))
 
     def remembered():
-        return " ".join(row.answer.decode() for row in RememberedAnswer.objects.all())
+        return " ".join(row.answer.decode() for row in RememberedAnswer.objects.filter(recipe=None))
 
     def repeated():
         answers = [

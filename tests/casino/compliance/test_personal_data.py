@@ -73,7 +73,7 @@ def test_details_are_corrected_everywhere_and_no_value_reaches_the_journal(casin
     assert action.reason == "[name] is [name] ([external id]), born [date of birth], not [date of birth]"
     assert action.after == {"fields": ["username", "external_id", "date_of_birth"]}
     sequencer.drain()
-    lines = " ".join(JournalRecord.objects.values_list("line", flat=True))
+    lines = b" ".join(JournalRecord.objects.lines().values()).decode()
     assert [detail for detail in ("Rosal", "crm-90210", "1989-04-16") if detail in lines] == []
 
     stored = list(User.objects.values().order_by("id"))

@@ -119,10 +119,8 @@ def test_thirty_days_on_s3_verify_as_a_series_and_fail_without_one(
     assert [path.name[:17] for path in (zips[0], zips[-1])] == ["000001-2077-03-10", "000030-2077-04-08"]
     hours = [(later.until - export.until).total_seconds() / 3600 for export, later in pairwise(made)]
     assert (sorted(set(hours)), hours.count(23)) == ([23, 24], 1)
-    lines = [line for path in zips for line in ZipFile(path).read("events.jsonl").decode().splitlines()]
-    assert (
-        lines == list(JournalRecord.objects.order_by("position").values_list("line", flat=True))[: len(lines)]
-    )
+    lines = [line for path in zips for line in ZipFile(path).read("events.jsonl").splitlines()]
+    assert lines == list(JournalRecord.objects.order_by("position").lines().values())[: len(lines)]
     for export, path in zip(made, zips, strict=True):
         for line in ZipFile(path).read("events.jsonl").splitlines():
             at = datetime.fromisoformat(json.loads(line)["at"])

@@ -212,7 +212,7 @@ def test_a_damaged_record_holds_up_no_other(casino, player, listen):
     damaged, sound = player.play(), player.play()
     sequencer.drain()
     with triggers_lifted():
-        JournalRecord.objects.filter(hand=damaged["id"]).update(line="{")
+        JournalRecord.objects.filter(hand=damaged["id"]).update(plain_line="{")
     deliver()
     assert [event["data"]["hand"] for event in receiver.accepted()] == [sound["id"]] * 2
     (stuck,) = messages(casino, receiver, "?status=pending")

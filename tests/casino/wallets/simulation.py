@@ -120,7 +120,7 @@ class Simulation:
 
         def answer():
             command()
-            return b"{}"
+            return idempotency.Answer(b"{}")
 
         def once():
             if key is None:

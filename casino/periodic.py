@@ -33,7 +33,7 @@ JOBS = (
     Job("review_banks", "games.live.review_banks", 1, "prompt"),
     Job("follow_step_back", "games.live.follow_step_back", 1, "prompt"),
     Job("abandon_solo_hands", "games.housekeeping.abandon_solo_hands", 5, "prompt"),
-    Job("totals", "casino.compliance.daily.update", 2, "slow"),
+    Job("totals", "casino.compliance.daily.update", 10, "slow"),
     Job("webhooks", "casino.integrations.webhooks.delivery.deliver", 0.25, "slow"),
     Job("prune_webhooks", "casino.integrations.webhooks.upkeep.prune", 600, "slow"),
     Job("solve_rulesets", "games.solving.solve_pending", 2, "slow"),

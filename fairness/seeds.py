@@ -77,8 +77,8 @@ def read(owner: str) -> Seeds:
 
 
 def read_many(owners: Sequence[str]) -> dict[str, Seeds]:
-    rows = SeedPair.objects.filter(owner__in=owners).values_list(*_COLUMNS.split(", "))
-    return {row[0]: Seeds(*row) for row in rows}
+    found = _select(f"WHERE owner IN ({', '.join(['%s'] * len(owners))})", *owners) if owners else []
+    return {seeds.owner: seeds for seeds in found}
 
 
 def lock(owner: str) -> Seeds:
@@ -190,8 +190,16 @@ def _aged(now: datetime) -> QuerySet[SeedPair]:
 
 def revealed(server_seed_hashes: Iterable[str]) -> dict[str, str]:
     """Those of these seeds that are public, by their hash."""
-    reveals = Reveal.objects.filter(server_seed_hash__in=set(server_seed_hashes)).exclude(server_seed="")
-    return dict(reveals.values_list("server_seed_hash", "server_seed"))
+    if not (hashes := list(set(server_seed_hashes))):
+        return {}
+    # Plain SQL, since each bet at a live table is answered with the last hand.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT server_seed_hash, server_seed FROM fairness_reveal"
+            f" WHERE server_seed_hash IN ({', '.join(['%s'] * len(hashes))}) AND server_seed <> ''",
+            hashes,
+        )
+        return dict(cursor.fetchall())
 
 
 def deck_of(owner: str, server_seed_hash: str, client_seed: str, nonce: int) -> tuple[str, ...]:

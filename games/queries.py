@@ -21,7 +21,7 @@ from games.tables import config_of
 
 
 def hands(hand_ids: Sequence[str]) -> list[Hand]:
-    found, now = store.read_hands(hand_ids), timekeeping.now()
+    found, now = store.read_hands(hand_ids), timekeeping.roughly_now()
     overdue = [hand for hand in found if hand.deadline and hand.deadline <= now]
     clock.advance_each(map(stream_of, overdue))
     return store.read_hands(hand_ids) if overdue else found
@@ -95,7 +95,7 @@ def proof(of: Hand) -> dict[str, Any]:
 
 def tables(slugs: Sequence[str]) -> list[Stream]:
     """Return tables in the order asked for. One that is out of order comes empty and closed, and marked so."""
-    found, now = _read_tables(slugs), timekeeping.now()
+    found, now = _read_tables(slugs), timekeeping.roughly_now()
     overdue = [stream.id for stream in found if stream.is_due(now)]
     clock.advance_each(overdue)
     return _read_tables(slugs) if overdue else found

@@ -185,9 +185,8 @@ def read(stream_ids: Sequence[str]) -> list[Stream]:
 
 def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
     """Return solo and live hands alike, in the order asked for. Unknown and damaged ones are left out."""
-    events = Event.objects.filter(hand__in=hand_ids).order_by("hand", "number")
     hands = {}
-    for hand_id, rows in groupby(events.values_list("hand", "type", "version", "at", "data"), itemgetter(0)):
+    for hand_id, rows in groupby(_load_hands(hand_ids) if hand_ids else [], itemgetter(0)):
         try:
             hands[hand_id] = hand_of(_evolve_stored(f"hand:{hand_id}", None, [row[1:] for row in rows]))
         except OutOfOrder as fault:
@@ -241,6 +240,17 @@ def _load(condition: str, parameters: Sequence[str]) -> list[list[_Row]]:
         )
         rows = cursor.fetchall()
     return [list(events) for _, events in groupby(rows, itemgetter(0))]
+
+
+def _load_hands(hand_ids: Sequence[str]) -> list[_Row]:
+    """Read the hands' events. It is plain SQL, since each player at a table asks for each hand."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT hand, type, version, at, data FROM games_event"
+            f" WHERE hand IN ({', '.join(['%s'] * len(hand_ids))}) ORDER BY hand, number",
+            hand_ids,
+        )
+        return list(cursor.fetchall())
 
 
 def _is_behind(rows: list[_Row]) -> bool:

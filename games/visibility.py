@@ -75,7 +75,7 @@ def see_stored(hands: Sequence[Hand], viewer: str | None) -> list[SeenHand]:
             viewer,
             server_seed=None if hand.status == "open" else revealed.get(hand.deal.fairness.server_seed_hash),
             deck=lambda: _stored_deck(hand),
-            available=lambda player: read_purse(player, timekeeping.now()).available,
+            available=lambda player: read_purse(player, timekeeping.roughly_now()).available,
         )
 
     return [look(hand) for hand in hands]

@@ -45,13 +45,17 @@ class Played(NamedTuple):
 
 def look_for_signs(since: datetime) -> None:
     """Raise an alert for each sign that a hand, or a change of limits, has shown after this time."""
-    confirmed = ProtectionChange.objects.filter(kind="limits_confirmed", at__gt=since).values("account")
+    confirmed = ProtectionChange.objects.filter(kind="limits_confirmed", at__gt=since).values_list(
+        "account", flat=True
+    )
     active = Account.objects.filter(Q(last_entry_at__gt=since) | Q(owner__in=confirmed))
     people = active.exclude(owner__in=User.objects.filter(is_guest=True).values("id"))
-    currencies = dict(people.values_list("owner", "currency"))
-    batches.for_each(
-        currencies, "look for harm to", lambda player: _review(player, currencies[player], since)
-    )
+    currencies, loosened = dict(people.values_list("owner", "currency")), set(confirmed)
+
+    def review(player: str) -> None:
+        _review(player, currencies[player], since, loosened=player in loosened)
+
+    batches.for_each(currencies, "look for harm to", review)
 
 
 def player_of(alert: Alert) -> str | None:
@@ -63,13 +67,13 @@ def alerts_about(player: str) -> QuerySet[Alert]:
     return Alert.objects.filter(kind=Alert.Kind.HARM, subject__startswith=f"player:{player}:")
 
 
-def _review(player: str, currency: str, since: datetime) -> None:
-    sessions = _sessions(_hands(player, since - 2 * BREAK))
-    new = [session for session in sessions if session[-1].at > since]
+def _review(player: str, currency: str, since: datetime, *, loosened: bool) -> None:
+    read_from = since - 2 * BREAK
+    new = [session for session in _sessions(_hands(player, read_from)) if session[-1].at > since]
     signs = {
         "stakes": [_rising_stakes(session, since, currency) for session in new],
-        "session": [_long_session(player, session, currency) for session in new],
-        "limits": [_loosened_limits(player, since, currency)],
+        "session": [_long_session(player, each, currency) for each in new if _may_be_long(each, read_from)],
+        "limits": [_loosened_limits(player, since, currency)] if loosened else [],
     }
     for name, findings in signs.items():
         if found := list(filter(None, findings)):
@@ -118,6 +122,11 @@ def _rising_stakes(session: Sequence[Played], since: datetime, currency: str) ->
             )
             return "\n".join([summary, *lines])
     return None
+
+
+def _may_be_long(session: Sequence[Played], read_from: datetime) -> bool:
+    """Return whether a session is long, or may have begun before the hands that were read."""
+    return session[-1].at - session[0].at >= LONG_SESSION or session[0].at - BREAK < read_from
 
 
 def _long_session(player: str, session: Sequence[Played], currency: str) -> str | None:

@@ -17,6 +17,13 @@ class JobStatus(models.Model):
     @transaction.atomic
     def record(cls, name: str, outcomes: list[bool], lateness: Counter[str]) -> None:
         """Add some runs, each True if it succeeded."""
+        # The usual case, in one statement, since this runs a dozen times a second.
+        if (
+            all(outcomes)
+            and not lateness
+            and cls.objects.filter(name=name).update(succeeded_at=timekeeping.roughly_now())
+        ):
+            return
         status, _ = cls.objects.select_for_update().get_or_create(name=name)
         if any(outcomes):
             status.succeeded_at = timekeeping.now()

@@ -136,7 +136,7 @@ def serialize_tables(
 ) -> list[TableDetails]:
     """With `latest`, the operator's newest settings are shown even where they wait for the next round."""
     live = [stream for stream in streams if stream.table.config.mode == "live"]
-    seeds_by_stream = seeds.read_many([stream.id for stream in live]) if live else {}
+    seeds_by_stream = seeds.read_many([stream.id for stream in live])
     names = usernames(seat.player for stream in live for seat in stream.table.seats)
     hands = serialize_stored_hands([stream.table.hand for stream in live if stream.table.hand], viewer)
     hand_by_table = {hand["table"]: hand for hand in hands}
@@ -192,7 +192,7 @@ def _add_play(
         {
             "phase": table.phase,
             "deadline": table.deadline,
-            "server_time": timekeeping.now(),
+            "server_time": timekeeping.roughly_now(),
             "version": stream.version,
             "seats": [_seat(table, seat, viewer, names, banked="min_bank" in data) for seat in table.seats],
             "fairness": TableFairness(

@@ -112,9 +112,6 @@ TEMPLATES = [
 _path = "/".join(["", *CASINO_PUBLIC_URL.split("/")[3:]])
 FORCE_SCRIPT_NAME = _path or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_path}/"
-if _path:
-    # The cookie that holds messages otherwise has no path of its own, so it would go to the whole host.
-    MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 # Files are served from where they are installed, so there is no collectstatic step.
 STATIC_URL = f"{_path}/static/"
@@ -136,7 +133,7 @@ CSRF_TRUSTED_ORIGINS = ["/".join(CASINO_PUBLIC_URL.split("/")[:3])] if CASINO_PU
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CASINO_PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_AGE = 12 * 3600
 # A message may name a player, so none goes into the sessions' table.
-MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+MESSAGE_STORAGE = "casino.backoffice.messages.CookieUnderPath"
 
 CORS_URLS_REGEX = r"^/api/(?!v1/operator/)"
 CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "last-event-id"]

@@ -83,3 +83,13 @@ def test_a_deposit_that_a_limit_refuses_is_logged(casino, operator):
     }
     page = operator.read(f"activity/?player={player.id}")
     assert "amount: 100.01" in page and "deposit limit: 100.00 a day" in page
+
+
+def test_a_message_that_names_a_player_goes_only_to_the_casinos_own_path(casino, operator, settings):
+    settings.SESSION_COOKIE_PATH = "/games/"
+    path = f"players/{casino.player().id}/deposit/"
+    paid = operator.post(f"/admin/{path}", operator.form(path) | {"amount": "10", "reason": "wire"})
+    assert paid.cookies["messages"].value and paid.cookies["messages"]["path"] == "/games/"
+    # It is deleted under the same path, or it would be shown for ever.
+    deleted = operator.get(paid.url).cookies["messages"]
+    assert (deleted.value, deleted["path"]) == ("", "/games/")

@@ -196,13 +196,17 @@ def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
 
 def read_hand_as_of(hand_id: str, last_event: int) -> Hand:
     """Return a hand as it was when its stream had reached this event."""
-    events = Event.objects.filter(hand=hand_id, number__lte=last_event).order_by("number")
+    events = list(Event.objects.filter(hand=hand_id, number__lte=last_event).order_by("number"))
     subject = f"hand:{hand_id}"
-    if hand := hand_of(
-        _evolve_stored(subject, None, list(events.values_list("type", "version", "at", "data")))
-    ):
-        return hand
-    raise OutOfOrder(subject, "its events are missing")
+    hand = hand_of(_evolve_stored(subject, None, [(e.type, e.version, e.at, e.data) for e in events]))
+    if hand:
+        # At a live table, other events lie between the hand's own, and after them.
+        since_the_deal = Event.objects.filter(
+            stream=events[0].stream, number__range=(events[0].number, last_event)
+        )
+        if since_the_deal.count() == last_event - events[0].number + 1:
+            return hand
+    raise OutOfOrder(subject, "some of its events are missing")
 
 
 def no_such_table(slug: str) -> Refusal:

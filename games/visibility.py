@@ -59,8 +59,6 @@ def see(
     except (WrongKey, ValueError):
         # A wrong key is an error. One seed that is damaged or lost must not keep its hand from being listed.
         seeds.check_key()
-        if hand.status == "open":
-            damage.report(OutOfOrder(stream_of(hand) if hand.live else f"hand:{hand.id}", UNREADABLE_SEED))
         return SeenHand(hand, viewer, server_seed)
     return SeenHand(hand, viewer, server_seed, hole, actions, unaffordable)
 
@@ -70,13 +68,16 @@ def see_stored(hands: Sequence[Hand], viewer: str | None) -> list[SeenHand]:
     revealed = seeds.revealed(hand.deal.fairness.server_seed_hash for hand in hands if hand.status != "open")
 
     def look(hand: Hand) -> SeenHand:
-        return see(
+        seen = see(
             hand,
             viewer,
             server_seed=None if hand.status == "open" else revealed.get(hand.deal.fairness.server_seed_hash),
             deck=lambda: _stored_deck(hand),
             available=lambda player: read_purse(player, timekeeping.roughly_now()).available,
         )
+        if hand.status == "open" and hand.own_spot(viewer) and not (seen.hole or hand.dropped):
+            damage.report(OutOfOrder(stream_of(hand) if hand.live else f"hand:{hand.id}", UNREADABLE_SEED))
+        return seen
 
     return [look(hand) for hand in hands]
 

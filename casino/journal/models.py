@@ -28,10 +28,11 @@ def pack_line(line: bytes) -> bytes:
     return packing.pack(chain.without_hash(line))
 
 
-def _line_of(plain: str, packed: bytes | memoryview | None) -> bytes:
-    if plain or packed is None:
+def _line_of(plain: str, packed: object) -> bytes:
+    # SQLite lets a damaged column hold a value of any type.
+    if plain or not isinstance(packed, bytes):
         return plain.encode()
-    covered = packing.unpack(bytes(packed))
+    covered = packing.unpack(packed)
     # A damaged value still gives one line of text, so that its readers go on, and the audit reports it.
     return packed.hex().encode() if covered == packed else chain.with_hash(covered)
 

@@ -5,8 +5,10 @@ import uuid
 import pytest
 from django.core.management import call_command
 
-from casino.core.models import RememberedAnswer
+from casino.core.models import Alert, RememberedAnswer
 from fairness import receipts
+from fairness.models import SeedPair
+from games import damage
 from games.models import Event
 from tests.casino.compliance.exporting import play_every_game
 from tests.support.api import GRANT, Caller, own_seat
@@ -91,12 +93,35 @@ def test_a_repeat_outlives_the_keys_and_is_signed_with_the_new_one(casino, setti
     assert (again, after.claims) == (first, before.claims) and after.key != before.key
 
 
-@pytest.mark.parametrize("spoil", [lambda events: events.update(data="{}"), lambda events: events.delete()])
-def test_a_repeat_of_a_damaged_hand_says_so_and_is_not_dealt_again(casino, spoil):
+DAMAGE = {
+    "unreadable": lambda events: events.update(data="{}"),
+    "all gone": lambda events: events.delete(),
+    "the last gone": lambda events: events.filter(type="hand_settled").delete(),
+    "one gone": lambda events: events.filter(type="decision_made").delete(),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_repeat_of_a_damaged_hand_says_so_and_is_not_played_again(casino, kind):
     player = casino.player()
-    hand = player.post("/hands", DEAL, key="k")
-    casino.operator.post(f"/operator/hands/{hand['id']}/void", {"reason": "why"})
+    hand = player.deal()
+    request = (f"/hands/{hand['id']}/actions", {"street": "preflop", "action": "bet_4x"})
+    assert player.post(*request, key="k")["status"] == "settled"
+    wallet = player.wallet
     with triggers_lifted():
-        spoil(Event.objects.filter(hand=hand["id"]))
-    assert player.refused("POST", "/hands", DEAL, key="k") == (409, "out_of_order")
+        DAMAGE[kind](Event.objects.filter(hand=hand["id"]))
+    assert player.refused("POST", *request, key="k") == (409, "out_of_order")
+    assert player.wallet == wallet
+
+
+def test_a_repeat_after_its_seed_was_lost_has_no_cards_and_raises_no_alert(casino, monkeypatch):
+    monkeypatch.setattr(damage, "REPORT_EVERY_SECONDS", 0)
+    player = casino.player()
+    first = player.post("/hands", DEAL, key="k")
+    SeedPair.objects.filter(owner=player.id).update(sealed_seed="damaged")
+    casino.operator.post(f"/operator/hands/{first['id']}/void", {"reason": "why"})
+    Alert.objects.all().delete()
+    again = player.post("/hands", DEAL, key="k")
+    assert (again["id"], own_seat(again)["cards"]) == (first["id"], [None, None])
     assert (player.wallet["balance"], player.wallet["held"]) == (GRANT, 0)
+    assert not Alert.objects.exists()

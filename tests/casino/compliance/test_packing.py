@@ -3,6 +3,7 @@
 import base64
 
 import pytest
+from django.db import connection
 
 from casino.compliance import audit
 from casino.core import packing
@@ -63,3 +64,18 @@ def test_the_audit_names_a_damaged_line_and_the_journal_goes_on(casino, damage):
     assert sequencer.drain() > position + 5
     assert any(f"journal record {position}" in str(finding) for finding in audit.run())
     assert "\n" not in record.get().line.decode()
+
+
+@pytest.mark.parametrize("value", ["oops", 7])
+def test_a_last_line_of_another_type_does_not_stop_the_journal(casino, value):
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite lets a column hold any type.")
+    player = casino.player()
+    position = sequencer.drain()
+    with triggers_lifted(), connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE compliance_journalrecord SET packed_line = %s WHERE position = %s", [value, position]
+        )
+    player.play()
+    assert sequencer.drain() > position + 5
+    assert any(f"journal record {position}" in str(finding) for finding in audit.run())

@@ -1,4 +1,5 @@
 import logging
+import os
 
 import pytest
 from django.utils import timezone
@@ -10,9 +11,24 @@ from tests.support.in_process import in_process_casino
 
 logging.getLogger("httpx").setLevel(logging.WARNING)
 
+# One more than two cores, since the tests with real processes mostly wait.
+WORKERS = 3
+
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also run the tests that are marked long")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config):
+    """Run the whole suite in parallel, unless `-n` says otherwise. Tests that are named run in this process."""
+    options = config.option
+    is_whole = config.args_source is pytest.Config.ArgsSource.TESTPATHS and not options.keyword
+    if is_whole and options.numprocesses is None and not (options.usepdb or hasattr(config, "workerinput")):
+        options.numprocesses, options.dist, options.loadscopereorder = WORKERS, "loadgroup", False
+        # The workers read their options afresh.
+        os.environ["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} --dist loadgroup"
+    return (yield)
 
 
 @pytest.hookimpl(wrapper=True)

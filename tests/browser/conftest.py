@@ -1,5 +1,7 @@
 """Chromium, driven by Playwright. A console error or an uncaught exception in any page fails its test."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -29,7 +31,8 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="module")
 def browser():
     """One for each module: Playwright runs an event loop, and Django's ORM refuses calls until it stops."""
-    program = require("chromium", "chromium")
+    # The shell is the same engine without the browser's own windows, which cost as much as the pages.
+    program = shutil.which("chromium-headless-shell") or require("chromium", "chromium")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=QUIET_FLAGS + LAN_FLAGS)
         yield chromium

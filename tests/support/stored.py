@@ -2,6 +2,7 @@
 
 from django.db import connection
 
+from casino.core import packing
 from tests.support.database import stored_models
 
 
@@ -12,5 +13,10 @@ def everything_stored(*, leaving_out=(), with_access_log=False):
         rows = {}
         for table in sorted({model._meta.db_table for model in stored_models()} - set(leaving_out)):
             cursor.execute(f"SELECT * FROM {table}")
-            rows[table] = sorted(map(repr, cursor.fetchall()))
+            rows[table] = sorted(repr(tuple(map(_unpacked, row))) for row in cursor.fetchall())
     return rows
+
+
+def _unpacked(value):
+    """A search must see into the journal's lines."""
+    return packing.unpack(value) if isinstance(value, bytes) else value

@@ -180,7 +180,7 @@ def test_nothing_that_was_rolled_back_is_announced(casino, player, listen, monke
     hand = player.deal()
     with monkeypatch.context() as patch:
         # The answer is built after the settlement is written, in the same transaction.
-        patch.setattr("casino.api.views.to_json", lambda answer: 1 / 0)
+        patch.setattr("casino.api.hand_answers.to_json", lambda answer: 1 / 0)
         body = {"street": "preflop", "action": "bet_4x"}
         assert player.refused("POST", f"/hands/{hand['id']}/actions", body) == (500, "server_error")
     with transaction.atomic():

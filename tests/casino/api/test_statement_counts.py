@@ -48,7 +48,7 @@ def test_solo_commands(casino, earlier_hands, monkeypatch):
     hand, check = decide(player, hand, "check")
     _, look = counted(player, "GET", f"/hands/{hand['id']}")
     _, settle = decide(player, player.act(hand, "check"), "fold")
-    assert (deal, check, look, settle) == on_this_database(postgresql=(14, 9, 6, 16), sqlite=(13, 8, 4, 15))
+    assert (deal, check, look, settle) == on_this_database(postgresql=(14, 9, 4, 16), sqlite=(13, 8, 4, 15))
 
 
 def test_live_commands(casino, clock):

@@ -175,7 +175,8 @@ def test_without_its_round_the_table_returns_the_bets_and_everyone_sees_it(
 def test_fifty_tables_and_two_workers_fetch_one_round_once_and_deal_once(casino, clock, relay, monkeypatch):
     slugs = [f"t{number}" for number in range(50)]
     moment = clock.now()
-    monkeypatch.setattr("games.timekeeping.now", lambda: moment)
+    for name in ("now", "roughly_now"):
+        monkeypatch.setattr(f"games.timekeeping.{name}", lambda: moment)
     for slug in slugs:
         casino.add_table(slug, beacon=True)
         seated(casino, slug, 1)[0].bet(slug)

@@ -5,6 +5,9 @@ from datetime import datetime, timedelta
 from casino.core.periods import rfc3339
 from tests.casino.compliance.exporting import first
 
+# Ids go on counting from one test to the next, and never come near this.
+UNUSED_ID = str(10**9)
+
 
 def overpay_everywhere(records):
     """The result and the ledger agree with each other, and only the rules disagree."""
@@ -96,7 +99,7 @@ def reveal_during_a_hand(records):
 def bet_while_excluded(records):
     exclusion, hold = first(records, "excluded", kind="protection"), first(records, "placed")
     records.insert(
-        records.index(first(records, "grant")), exclusion | {"player": hold["player"], "id": "9999"}
+        records.index(first(records, "grant")), exclusion | {"player": hold["player"], "id": UNUSED_ID}
     )
     return first(records, "hand_dealt"), "bet while excluded"
 
@@ -136,7 +139,7 @@ def choose_a_rounds_client_seed(records):
 
 def shorten_an_exclusion(records):
     exclusion = first(records, "excluded", kind="protection")
-    lifted = exclusion | {"id": "9999", "type": "limits_changed", "excluded_until": None}
+    lifted = exclusion | {"id": UNUSED_ID, "type": "limits_changed", "excluded_until": None}
     records.insert(records.index(exclusion) + 1, lifted)
     return lifted, "exclusion was shortened"
 
@@ -164,7 +167,7 @@ def deal_a_side_bet_that_is_not_offered(records):
 def deal_long_after_the_table_closed(records):
     deal = first(records, "hand_dealt")
     opening = first(records, "table_configured", stream=f"table:{deal['data']['table']}")
-    closing = opening | {"id": "9999", "number": 2, "at": shifted(deal["at"], seconds=-61)}
+    closing = opening | {"id": UNUSED_ID, "number": 2, "at": shifted(deal["at"], seconds=-61)}
     closing["data"] = {"config": opening["data"]["config"] | {"status": "closed"}}
     records.insert(records.index(deal), closing)
     return deal, "Its table was closed"
@@ -188,7 +191,7 @@ def bank_below_the_minimum(records):
 def limit_before(records, record, player, kind, amount):
     """Put a player's daily limit just before a record."""
     limits = {"active": [{"by": "player", "kind": kind, "period": "day", "amount": amount}], "pending": []}
-    change = first(records, "limits_changed") | {"id": "9999", "player": player, "limits": limits}
+    change = first(records, "limits_changed") | {"id": UNUSED_ID, "player": player, "limits": limits}
     records.insert(records.index(record), change)
 
 
@@ -223,7 +226,7 @@ def deposit_while_excluded(records):
         first(records, "excluded", kind="protection"),
     )
     records.insert(
-        records.index(deposit), exclusion | {"player": deposit["entries"][0]["account"], "id": "9999"}
+        records.index(deposit), exclusion | {"player": deposit["entries"][0]["account"], "id": UNUSED_ID}
     )
     return deposit, "deposited while excluded"
 
@@ -237,7 +240,7 @@ def understate_what_a_bet_could_lose(records):
 
 def lift_a_limit_at_once(records):
     limit = first(records, "limits_changed")
-    lifted = limit | {"id": "9999", "type": "limits_confirmed", "limits": {"active": [], "pending": []}}
+    lifted = limit | {"id": UNUSED_ID, "type": "limits_confirmed", "limits": {"active": [], "pending": []}}
     records.insert(records.index(limit) + 1, lifted)
     return lifted, "loosened without its wait"
 
@@ -245,7 +248,7 @@ def lift_a_limit_at_once(records):
 def shorten_the_wait_for_a_looser_limit(records):
     limit = first(records, "limits_changed")
     wish = limit["limits"]["active"][0] | {"amount": None, "confirm_from": shifted(limit["at"], hours=23)}
-    asked = limit | {"id": "9999", "limits": limit["limits"] | {"pending": [wish]}}
+    asked = limit | {"id": UNUSED_ID, "limits": limit["limits"] | {"pending": [wish]}}
     records.insert(records.index(limit) + 1, asked)
     return asked, "too short a wait"
 

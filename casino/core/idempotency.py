@@ -146,10 +146,12 @@ def _claim_and_run(row_ids: list[str], fingerprint: str, command: Callable[[], A
 def _claim(row_ids: list[str], fingerprint: str, sealed_answer: str) -> bool:
     """Insert the key's row, and return whether it is new. The ORM's `ignore_conflicts` would not tell."""
     now = connection.ops.adapt_datetimefield_value(timekeeping.roughly_now())
+    # With both ids in one look-up, PostgreSQL plans a scan of the new table, and keeps that plan as it grows.
+    unused = "NOT EXISTS (SELECT 1 FROM api_rememberedanswer WHERE id = %s)"
     with connection.cursor() as cursor:
         cursor.execute(
             "INSERT INTO api_rememberedanswer (id, fingerprint, sealed_answer, at) SELECT %s, %s, %s, %s"
-            " WHERE NOT EXISTS (SELECT 1 FROM api_rememberedanswer WHERE id IN (%s, %s)) ON CONFLICT (id) DO NOTHING",
+            f" WHERE {unused} AND {unused} ON CONFLICT (id) DO NOTHING",
             [row_ids[0], fingerprint, sealed_answer, now, *row_ids[1:]],
         )
         return bool(cursor.rowcount)

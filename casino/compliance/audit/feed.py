@@ -35,7 +35,7 @@ class Feed:
     def __init__(self, state: State, findings: Findings, after_each: Callable[[int], object]) -> None:
         self.checker = Checker(state, lru_cache(_SEEDS_IN_MEMORY)(_find_seed), draws.chains_ever_used())
         self.findings = findings
-        self._after_each = after_each
+        self.after_each = after_each
 
     def read_journal(self, through: int) -> None:
         """Check the records from the checker's position up to `through`."""
@@ -77,7 +77,7 @@ class Feed:
         if record:
             for broken in checker.check(record):
                 self.findings.add(_row_of(record, broken.entry), str(broken))
-        self._after_each(len(line))
+        self.after_each(len(line))
         return record
 
     def _compare(self, record: Record, stored: JournalRecord, fact: Fact | None) -> None:

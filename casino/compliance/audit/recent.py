@@ -16,6 +16,7 @@ from casino.compliance.models import AuditProgress, AuditState
 from casino.core.alerts import raise_alert
 from casino.core.db.snapshot import snapshot
 from casino.core.models import Alert
+from casino.core.pacing import Pace
 from casino.journal import chain, sequencer
 from casino.journal.models import JournalRecord
 from wallet.models import Account
@@ -55,8 +56,9 @@ def _audit_next_stretch(head: int) -> bool:
         return True
     through = max(after, min(head, after + RECORDS_AT_ONCE))
     findings, store = Findings(alerts.keep), _DatabaseStore()
-    state = State(store)
-    feed = Feed(state, findings, after_each=lambda _: None)
+    state, pace = State(store), Pace()
+    # With a backlog it takes no rests, or it might never catch up.
+    feed = Feed(state, findings, after_each=lambda _: pace.rest() if through >= head else None)
     feed.checker.position, feed.checker.hash = after, JournalRecord.objects.hash_at(after) or chain.GENESIS
     rows, ended = RowChecks(feed.checker, findings), []
     feed.checker.play.on_ending.append(lambda hand, ending: ended.append(FollowedHand(hand, ending.number)))
@@ -88,7 +90,7 @@ def _check_working_rows(feed: Feed, rows: RowChecks, last_account: str) -> str:
     # The snapshot is short: while one is open, PostgreSQL keeps each old version of the rows that play updates.
     with snapshot():
         # These rows also reflect the newest facts. The next pass reads those again, and reports their faults.
-        feed.findings = Findings(lambda mismatch: None)
+        feed.findings, feed.after_each = Findings(lambda mismatch: None), lambda _: None
         feed.read_journal(sequencer.head())
         feed.read_queue()
         rows.open_hands([hand for hand in checker.play.open_hands.in_memory.values() if hand])

@@ -16,11 +16,13 @@ STEADY_TABLES = {"games_heartbeat", "wallet_account"}
 
 
 def scans_on_new_tables(statements):
-    tables = ", ".join(model._meta.db_table for model in stored_models())
-    found = {}
+    tables, found = [model._meta.db_table for model in stored_models()], {}
     with triggers_lifted(), transaction.atomic(), connection.cursor() as cursor:
-        # This also clears their statistics, and keeps autovacuum away.
-        cursor.execute(f"TRUNCATE {tables} CASCADE")
+        # The same rows without their statistics, as before autovacuum first comes.
+        cursor.execute("".join(f"CREATE TEMPORARY TABLE kept_{name} AS TABLE {name};" for name in tables))
+        cursor.execute(f"TRUNCATE {', '.join(tables)} CASCADE")
+        cursor.execute("DELETE FROM pg_statistic WHERE starelid::regclass::text = ANY(%s)", [tables])
+        cursor.execute("".join(f"INSERT INTO {name} TABLE kept_{name};" for name in tables))
         for sql, parameters in statements.items():
             cursor.execute(f"EXPLAIN {sql}", parameters)
             if scanned := set(re.findall(r"Seq Scan on (\w+)", str(cursor.fetchall()))) - STEADY_TABLES:
@@ -40,7 +42,8 @@ def test_no_statement_of_play_scans_a_growing_table(casino, clock):
 
     with connection.execute_wrapper(keep):
         deal = {"table": "ultimate-solo", "bets": {"ante": 1000}}
-        players[0].finish(players[0].succeed("POST", "/hands", deal, key=str(uuid.uuid4())))
+        for _ in range(60):
+            players[0].finish(players[0].succeed("POST", "/hands", deal, key=str(uuid.uuid4())))
         deal_round(clock, "main-floor", {player: {"ante": 1000} for player in players})
         finish_round(clock, "main-floor", players, players[0])
 

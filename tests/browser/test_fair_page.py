@@ -139,6 +139,8 @@ def test_the_page_speaks_the_browsers_language_and_fits_a_phone(new_page, server
     player, hand, _ = played
     fair = open_proof(arrive(new_page(locale="de-DE", viewport=PHONE), server, player), server, hand)
     expect(proof_card(fair)).to_contain_text("Dieser Nachweis ist gültig")
+    expect(fair.locator("#report")).to_be_focused()
+    expect(fair.get_by_role("heading", name="Dieser Nachweis ist gültig")).to_be_in_viewport(ratio=1)
     expect(fair.locator("[data-check=payouts]")).to_contain_text("12,50")
     assert fits_the_width(fair)
     fair.locator("select.language").select_option("es")

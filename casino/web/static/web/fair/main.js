@@ -48,7 +48,10 @@ async function checkWith(work) {
   if (checking.busy) return;
   reports = [];
   await checking.run(work);
-  if (reports.length) byId("report").focus();
+  if (!reports.length) return;
+  // By itself, focus would scroll to the middle of a long report, and past its verdict.
+  byId("report").focus({ preventScroll: true });
+  byId("report").scrollIntoView({ block: "start" });
 }
 
 async function checkPicked() {

@@ -13,8 +13,8 @@ from casino.accounts.models import User
 from casino.core.alerts import raise_alert
 from casino.core.models import Alert
 from casino.core.money import format_money
-from casino.core.pacing import Pace
 from casino.core.periods import find_zone
+from casino.core.rests import Rests
 from games import batches, rulesets
 from games.engine.builtin import BUILT_IN
 from wallet.limits import Limits
@@ -52,10 +52,10 @@ def look_for_signs(since: datetime) -> None:
     active = Account.objects.filter(Q(last_entry_at__gt=since) | Q(owner__in=confirmed))
     people = active.exclude(owner__in=User.objects.filter(is_guest=True).values("id"))
     currencies, loosened = dict(people.values_list("owner", "currency")), set(confirmed)
-    pace = Pace()
+    rests = Rests()
 
     def review(player: str) -> None:
-        pace.rest()
+        rests.take_if_due()
         _review(player, currencies[player], since, loosened=player in loosened)
 
     batches.for_each(currencies, "look for harm to", review)

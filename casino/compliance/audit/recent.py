@@ -16,7 +16,7 @@ from casino.compliance.models import AuditProgress, AuditState
 from casino.core.alerts import raise_alert
 from casino.core.db.snapshot import snapshot
 from casino.core.models import Alert
-from casino.core.pacing import Pace
+from casino.core.rests import Rests
 from casino.journal import chain, sequencer
 from casino.journal.models import JournalRecord
 from wallet.models import Account
@@ -56,9 +56,9 @@ def _audit_next_stretch(head: int) -> bool:
         return True
     through = max(after, min(head, after + RECORDS_AT_ONCE))
     findings, store = Findings(alerts.keep), _DatabaseStore()
-    state, pace = State(store), Pace()
+    state, rests = State(store), Rests()
     # With a backlog it takes no rests, or it might never catch up.
-    feed = Feed(state, findings, after_each=lambda _: pace.rest() if through >= head else None)
+    feed = Feed(state, findings, after_each=lambda _: rests.take_if_due() if through >= head else None)
     feed.checker.position, feed.checker.hash = after, JournalRecord.objects.hash_at(after) or chain.GENESIS
     rows, ended = RowChecks(feed.checker, findings), []
     feed.checker.play.on_ending.append(lambda hand, ending: ended.append(FollowedHand(hand, ending.number)))

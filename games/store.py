@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import connection, transaction
 from django.dispatch import Signal
 
 from games import damage, projections
@@ -18,6 +18,7 @@ from games.engine.errors import NotFound, Refusal
 from games.engine.hand_state import Hand, HandEvent
 from games.engine.table_state import Checkpoint, Table, TableConfigured
 from games.models import Event, HandSummary, Participation, Seating, StreamHead, TableSummary
+from wallet.rows import insert
 
 # Besides the checkpoint of each round, so that sitting down and leaving cannot make replay long.
 CHECKPOINT_EVERY = 100
@@ -96,14 +97,14 @@ class Stream:
             return
         if isinstance(self.state, Table) and self.version - self.replay_from >= CHECKPOINT_EVERY:
             self.add(Checkpoint(self.state), now)
-        _insert(Event, self.new_events)
+        insert(Event, self.new_events)
         self.new_events = []
         self.save_state()
 
     def save_state(self) -> None:
         assert self.state is not None
         head = projections.head_row(self.id, self.state, self.version, self.replay_from)
-        _insert(StreamHead, [head], replacing="id")
+        insert(StreamHead, [head], replacing="id")
         self._save_hands()
         if isinstance(self.state, Table):
             self._save_table(self.state)
@@ -115,14 +116,14 @@ class Stream:
         for hand in self.changed_hands.values():
             row = projections.hand_row(hand)
             if saved is None or row != projections.hand_row(saved):
-                _insert(HandSummary, [row], replacing="id")
-                _insert(Participation, projections.participation_rows(hand), replacing="player, hand")
+                insert(HandSummary, [row], replacing="id")
+                insert(Participation, projections.participation_rows(hand), replacing="player, hand")
 
     def _save_table(self, table: Table) -> None:
         saved = self._saved if isinstance(self._saved, Table) else None
         row = projections.table_row(table)
         if saved is None or row != projections.table_row(saved):
-            _insert(TableSummary, [row], replacing="slug")
+            insert(TableSummary, [row], replacing="slug")
         before, after = projections.seating_rows(saved) if saved else [], projections.seating_rows(table)
         if gone := [seating["player"] for seating in before if seating not in after]:
             Seating.objects.filter(player__in=gone).delete()
@@ -141,19 +142,6 @@ def event_row(
         "at": at,
         "data": codec.to_json(event),
     }
-
-
-def _insert(model: type[models.Model], rows: list[projections.Row], *, replacing: str = "") -> None:
-    """Insert rows, or update those that match on the columns in `replacing`. `bulk_create` costs over twice this."""
-    columns = [f'"{name}"' for name in rows[0]]
-    values = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(rows))
-    statement = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES {values}"
-    if replacing:
-        changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
-        statement += f" ON CONFLICT ({replacing}) DO UPDATE SET {changes}"
-    stored = connection.ops.adapt_unknown_value
-    with connection.cursor() as cursor:
-        cursor.execute(statement, [stored(value) for row in rows for value in row.values()])
 
 
 def lock(stream_id: str) -> Stream | None:

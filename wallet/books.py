@@ -3,33 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
-
-from django.db import connection
 
 from wallet.errors import CurrencyMismatch
 from wallet.ids import new_id
-from wallet.models import HOUSE, HOUSE_ACCOUNTS, REMOTE
+from wallet.models import HOUSE, HOUSE_ACCOUNTS, REMOTE, Entry, HoldChange, Transfer
 from wallet.purse import Hold, Purse, Totals, lock_purses
 from wallet.remote.rounds import Rounds
-
-Row = dict[str, Any]
-
-# Plain SQL, since every bet runs these, and building an ORM query costs more than running it.
-_INSERT_HOLD_CHANGE = """
-    INSERT INTO wallet_holdchange (hold, account, purpose, kind, amount, exposure, hand, at)
-    VALUES (%(hold)s, %(account)s, %(purpose)s, %(kind)s, %(amount)s, %(exposure)s, %(hand)s, %(at)s)
-"""
-_INSERT_TRANSFER = """
-    INSERT INTO wallet_transfer (id, kind, currency, at, hand, reference, brand, reason)
-    VALUES (%(id)s, %(kind)s, %(currency)s, %(at)s, %(hand)s, %(reference)s, %(brand)s, %(reason)s)
-"""
-_INSERT_ENTRY = """
-    INSERT INTO wallet_entry
-        (transfer_id, account, kind, amount, at, seat, bet, number, balance, wagered, lost, deposited)
-    VALUES (%(transfer_id)s, %(account)s, %(kind)s, %(amount)s, %(at)s, %(seat)s, %(bet)s,
-        %(number)s, %(balance)s, %(wagered)s, %(lost)s, %(deposited)s)
-"""
+from wallet.rows import Row, insert
 
 
 @dataclass(frozen=True)
@@ -186,19 +166,9 @@ class Books:
     def save(self) -> None:
         if not self._changed:
             return
-        stored_time = connection.ops.adapt_datetimefield_value
-        with connection.cursor() as cursor:
-            for statement, rows in (
-                (_INSERT_HOLD_CHANGE, self.new_hold_changes),
-                (_INSERT_TRANSFER, self.new_transfers),
-                (_INSERT_ENTRY, self.new_entries),
-            ):
-                stored = [row | {"at": stored_time(row["at"])} for row in rows]
-                # For one row, `executemany` costs psycopg twice what `execute` does.
-                if len(stored) == 1:
-                    cursor.execute(statement, stored[0])
-                elif stored:
-                    cursor.executemany(statement, stored)
+        insert(HoldChange, self.new_hold_changes)
+        insert(Transfer, self.new_transfers)
+        insert(Entry, self.new_entries)
         for purse in self._changed.values():
             purse.save_money()
         for rounds in self._rounds.values():

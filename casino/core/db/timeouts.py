@@ -34,12 +34,18 @@ def _in_each_transaction(
         if not driver.autocommit:
             driver.execute(_statements("LOCAL"))
             return execute(sql, parameters, many, context)
-        if sql.lstrip().upper().startswith(("CREATE", "DROP", "VACUUM")):
+        verb = sql.lstrip().upper()
+        if verb.startswith(("CREATE", "DROP", "VACUUM")):
             # Some of these may not share a transaction.
             return execute(sql, parameters, many, context)
-        # A lone statement. Those of one pipeline share a transaction, and one round trip.
-        with driver.pipeline():
-            driver.execute(f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true)")
+        if verb.startswith("SELECT"):
+            # The statements of a pipeline share a transaction, and one round trip.
+            with driver.pipeline():
+                driver.execute(f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true)")
+                return execute(sql, parameters, many, context)
+        # A lone write locks rows, and a process that freezes in a pipeline never counts as idle.
+        with driver.transaction():
+            driver.execute(_statements("LOCAL"))
             return execute(sql, parameters, many, context)
 
 

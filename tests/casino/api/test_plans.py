@@ -36,7 +36,7 @@ def test_no_statement_of_play_scans_a_growing_table(casino, clock):
     players[0].put("/limits", {"loss": {"day": 10**8}})
 
     def keep(execute, sql, parameters, many, context):
-        if not many and re.match(r"\s*(SELECT|INSERT|UPDATE|DELETE)", sql):
+        if re.match(r"\s*(SELECT|INSERT|UPDATE|DELETE)", sql):
             statements[sql] = parameters
         return execute(sql, parameters, many, context)
 

@@ -57,13 +57,17 @@ def _seconds_of(pid):
 
 
 async def watch_journal(database_url, lags):
-    """Until it is cancelled, add the age in seconds of the oldest fact that waits for the journal."""
+    """Until it is cancelled, add the age in seconds of the oldest fact that waits for the journal.
+
+    Only time since this call counts, since a benchmark may have had the worker stopped until then.
+    """
+    started = time.monotonic()
     oldest = "SELECT clock_timestamp() - queued_at FROM compliance_queuedfact ORDER BY id LIMIT 1"
     async with await psycopg.AsyncConnection.connect(database_url, autocommit=True) as connection:
         while True:
             await asyncio.sleep(0.7)
             row = await (await connection.execute(oldest)).fetchone()
-            lags.append(row[0].total_seconds() if row else 0)
+            lags.append(min(row[0].total_seconds(), time.monotonic() - started) if row else 0)
 
 
 def scalar(database_url, query, *parameters):

@@ -10,9 +10,18 @@ from games.engine.proof import Trust, claims
 from games.engine.proof.document import describe, fits_version_1, with_receipt
 from games.engine.table_state import DrawingStarted
 
+# By live table: the hand that was last shown, and its claims. Each seat is shown it in turn.
+_last_shown: dict[str, tuple[Hand, claims.Claims]] = {}
+
 
 def of_hand(hand: Hand) -> str:
-    return keys.sign_receipt(claims.of_hand(describe(hand, rulesets.as_plain(hand.deal.ruleset))))
+    shown, claimed = _last_shown.get(hand.deal.table, (None, {}))
+    # The whole hand is compared, so a command that was rolled back leaves no stale claims.
+    if shown != hand:
+        claimed = claims.of_hand(describe(hand, rulesets.as_plain(hand.deal.ruleset)))
+        if hand.live:
+            _last_shown[hand.deal.table] = hand, claimed
+    return keys.sign_receipt(claimed)
 
 
 def of_drawing(table: str, drawing: DrawingStarted) -> str:

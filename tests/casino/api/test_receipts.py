@@ -4,12 +4,16 @@ import json
 
 import jwt
 import pytest
+from django.db import transaction
 
 from casino.compliance.export.manifest import Manifest
+from casino.serializers.hands import serialize_hand
 from fairness import keys, receipts
+from games import play
 from games.engine.proof import digest_of
 from tests.casino.compliance.exporting import export, read_manifest, run
 from tests.support.cheating import CHEATS, cheat
+from tests.support.rounds import deal_round, finish_round, seated
 
 NEW_SECRET = "a signing key that replaces the first one"
 
@@ -59,6 +63,25 @@ def test_pyjwt_checks_receipts_also_after_the_key_has_changed(casino, settings, 
     assert signed == plain | {"version": 2, "receipt": ended["receipt"], "beacon": None}
     assert [key["kid"] for key in published(casino)["keys"]] == [keys.public_key(), first_key]
     assert verify(tmp_path, casino, signed, dealt["receipt"]).status == 0
+
+
+def test_a_live_hands_receipt_follows_the_hand_and_the_key(casino, clock, settings):
+    raiser, other = players = seated(casino, "main-floor", 2)
+    hand = deal_round(clock, "main-floor", {player: {"ante": 1000} for player in players})
+
+    def raise_in(receipt):
+        return decode(casino, receipt)["bets"]["1"].get("play")
+
+    with transaction.atomic():
+        undone = play.act(player=raiser.id, hand_id=hand["id"], street="preflop", action="bet_3x")
+        never_sent = serialize_hand(undone)["receipt"]
+        transaction.set_rollback(True)
+    assert raise_in(never_sent) == 3000
+    assert raise_in(raiser.act(hand, "bet_4x")["receipt"]) == 4000
+    settings.CASINO_SIGNING_KEY = NEW_SECRET
+    assert receipts.read(other.table()["hand"]["receipt"]).key == keys.public_key()
+    ended = finish_round(clock, "main-floor", players, other)
+    assert decode(casino, ended["receipt"])["digest"] == other.get(f"/hands/{hand['id']}/proof")["digest"]
 
 
 @pytest.mark.parametrize("what", CHEATS)

@@ -1,6 +1,6 @@
 """Signs of harm. Each raises an alert with its evidence, for staff to review, and none blocks a player."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import pairwise
@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from casino.accounts.models import User
 from casino.core.alerts import raise_alert
+from casino.core.db.damage import readable
 from casino.core.models import Alert
 from casino.core.money import format_money
 from casino.core.periods import find_zone
@@ -32,6 +33,8 @@ STAKES_LOST = 5
 LOOSENINGS = 3
 LOOSENINGS_WITHIN = timedelta(days=30)
 
+PLAYERS_AT_ONCE = 50
+_LOOK_BACK = 2 * BREAK
 _MOST_LINES = 20
 
 
@@ -52,13 +55,17 @@ def look_for_signs(since: datetime) -> None:
     active = Account.objects.filter(Q(last_entry_at__gt=since) | Q(owner__in=confirmed))
     people = active.exclude(owner__in=User.objects.filter(is_guest=True).values("id"))
     currencies, loosened = dict(people.values_list("owner", "currency")), set(confirmed)
-    rests = Rests()
+    players, read, rests = list(currencies), partial(_hands, since=since - _LOOK_BACK), Rests()
 
-    def review(player: str) -> None:
+    def review(together: dict[str, list[Played]], player: str) -> None:
         rests.take_if_due()
-        _review(player, currencies[player], since, loosened=player in loosened)
+        # A player with a damaged row is read again alone, so that the cause is logged.
+        hands = (together if player in together else dict(read([player])))[player]
+        _review(player, hands, currencies[player], since, loosened=player in loosened)
 
-    batches.for_each(currencies, "look for harm to", review)
+    for start in range(0, len(players), PLAYERS_AT_ONCE):
+        some = players[start : start + PLAYERS_AT_ONCE]
+        batches.for_each(some, "look for harm to", partial(review, dict(readable(read, some))))
 
 
 def player_of(alert: Alert) -> str | None:
@@ -70,9 +77,9 @@ def alerts_about(player: str) -> QuerySet[Alert]:
     return Alert.objects.filter(kind=Alert.Kind.HARM, subject__startswith=f"player:{player}:")
 
 
-def _review(player: str, currency: str, since: datetime, *, loosened: bool) -> None:
-    read_from = since - 2 * BREAK
-    new = [session for session in _sessions(_hands(player, read_from)) if session[-1].at > since]
+def _review(player: str, hands: Sequence[Played], currency: str, since: datetime, *, loosened: bool) -> None:
+    read_from = since - _LOOK_BACK
+    new = [session for session in _sessions(hands) if session[-1].at > since]
     signs = {
         "stakes": [_rising_stakes(session, since, currency) for session in new],
         "session": [_long_session(player, each, currency) for each in new if _may_be_long(each, read_from)],
@@ -83,17 +90,21 @@ def _review(player: str, currency: str, since: datetime, *, loosened: bool) -> N
             raise_alert(Alert.Kind.HARM, f"player:{player}:{name}", found[-1])
 
 
-def _play(player: str) -> QuerySet[Entry]:
-    return Entry.objects.filter(account=player, kind__in=("stake", "return"))
+def _play(*players: str) -> QuerySet[Entry]:
+    return Entry.objects.filter(account__in=players, kind__in=("stake", "return"))
 
 
-def _hands(player: str, since: datetime) -> list[Played]:
+def _hands(players: Sequence[str], since: datetime) -> Iterable[tuple[str, list[Played]]]:
+    """Return each of these players with their hands, oldest first."""
     # A published rule set changes odds and side bets, and keeps the raises of the one that it is based on.
     raises = {name for slug in BUILT_IN for name in rulesets.get(slug).bet_names("raise")}
     opening = Q(kind="stake") & ~Q(bet__in=[*raises, "bank"])
-    rows = _play(player).filter(at__gt=since).values_list("at", "transfer__hand")
+    rows = _play(*players).filter(at__gt=since).values_list("account", "at", "transfer__hand")
     totals = rows.annotate(stake=-Sum("amount", filter=opening, default=0), net=Sum("amount"))
-    return [Played(*row) for row in totals.order_by("at")]
+    hands: dict[str, list[Played]] = {player: [] for player in players}
+    for player, *played in totals.order_by("at"):
+        hands[player].append(Played(*played))
+    return hands.items()
 
 
 def _sessions(hands: Sequence[Played]) -> Iterator[list[Played]]:

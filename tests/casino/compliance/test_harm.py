@@ -1,11 +1,14 @@
 """Each sign of harm is raised with its evidence, play that only looks like one is not, and nobody is blocked."""
 
 import pytest
+from django.db import connection
 
+from casino.compliance import harm
 from casino.core.alerts import open_alerts
 from casino.operations.alerts import watch_for_harm
 from tests.casino.backoffice.staff import logged_in
 from tests.support.api import fold
+from tests.support.database import triggers_lifted
 
 
 def signs():
@@ -43,6 +46,28 @@ def test_a_sharp_rise_in_stakes_after_losses_is_shown_to_compliance_hand_by_hand
     officer.submit(f"alerts/{alert}/review/", reason="Called them")
     lose(chaser, 1000)
     assert signs() == {}
+
+
+def test_players_who_are_read_together_keep_their_own_hands(casino, monkeypatch):
+    monkeypatch.setattr(harm, "PLAYERS_AT_ONCE", 2)
+    players = [casino.player() for _ in range(5)]
+    for ante in (100, 100, 100, 100, 100, 400):
+        hands = [lose(player, ante) for player in players]
+    found = signs()
+    evidence = [found[f"{player.id}:stakes"] for player in players]
+    assert [[hand for hand in hands if hand in text] for text in evidence] == [[hand] for hand in hands]
+
+
+def test_a_damaged_row_is_logged_and_hides_no_other_players_sign(casino, caplog):
+    damaged, chaser = casino.player(), casino.player()
+    lose(damaged, 100)
+    for ante in (100, 100, 100, 100, 100, 400):
+        lose(chaser, ante)
+    no_time = "infinity" if connection.vendor == "postgresql" else "9999-99-99 00:00:00"
+    with triggers_lifted(), connection.cursor() as cursor:
+        cursor.execute(f"UPDATE wallet_entry SET at = '{no_time}' WHERE account = %s", [damaged.id])
+    assert signs().keys() == {f"{chaser.id}:stakes"}
+    assert f"Could not look for harm to {damaged.id}" in caplog.text
 
 
 @pytest.mark.parametrize("watched", [True, False], ids=["on time", "after an outage"])

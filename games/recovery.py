@@ -105,7 +105,7 @@ def _lock(stream_id: str, *, seed_owner: str | None) -> datetime:
 
 
 def _last_banker(stream_id: str) -> int:
-    posted = Event.objects.filter(stream=stream_id, type="bank_posted").order_by("number").last()
+    posted = Event.objects.filter(stream=stream_id, type="bank_posted").order_by("number").only("data").last()
     try:
         return codec.from_json(table_state.BankPosted, posted.data).bank.seat if posted else 0
     except ValueError:

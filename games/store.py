@@ -9,6 +9,8 @@ from operator import itemgetter
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.dispatch import Signal
 
 from games import damage, projections
@@ -171,6 +173,17 @@ def read(stream_ids: Sequence[str]) -> list[Stream]:
     return streams
 
 
+def read_heads(stream_ids: Sequence[str]) -> list[tuple[str, int, datetime | None]]:
+    """Return each stream's id, version and deadline. It is plain SQL, since every event that is watched runs it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT id, version, deadline FROM games_streamhead"
+            f" WHERE id IN ({', '.join(['%s'] * len(stream_ids))})",
+            stream_ids,
+        )
+        return [(name, version, due and due.replace(tzinfo=UTC)) for name, version, due in cursor.fetchall()]
+
+
 def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
     """Return solo and live hands alike, in the order asked for. Unknown and damaged ones are left out."""
     hands = {}
@@ -184,15 +197,15 @@ def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
 
 def read_hand_as_of(hand_id: str, last_event: int) -> Hand:
     """Return a hand as it was when its stream had reached this event."""
-    events = list(Event.objects.filter(hand=hand_id, number__lte=last_event).order_by("number"))
+    stored = Event.objects.filter(hand=hand_id, number__lte=last_event).order_by("number")
+    events = list(stored.values_list("stream", "number", "type", "version", Cast("at", TextField()), "data"))
     subject = f"hand:{hand_id}"
-    hand = hand_of(_evolve_stored(subject, None, [(e.type, e.version, e.at, e.data) for e in events]))
+    hand = hand_of(_evolve_stored(subject, None, [event[2:] for event in events]))
     if hand:
         # At a live table, other events lie between the hand's own, and after them.
-        since_the_deal = Event.objects.filter(
-            stream=events[0].stream, number__range=(events[0].number, last_event)
-        )
-        if since_the_deal.count() == last_event - events[0].number + 1:
+        stream_id, first = events[0][:2]
+        since_the_deal = Event.objects.filter(stream=stream_id, number__range=(first, last_event))
+        if since_the_deal.count() == last_event - first + 1:
             return hand
     raise OutOfOrder(subject, "some of its events are missing")
 
@@ -224,7 +237,7 @@ def _load(condition: str, parameters: Sequence[str]) -> list[list[_Row]]:
     """Read heads and their events in one statement. It is plain SQL, since every command runs it."""
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT head.id, head.version, head.replay_from, e.number, e.type, e.version, e.at, e.data"
+            "SELECT head.id, head.version, head.replay_from, e.number, e.type, e.version, CAST(e.at AS text), e.data"
             f" FROM (SELECT id, version, replay_from FROM games_streamhead WHERE {condition}) AS head"
             " LEFT JOIN games_event AS e ON e.stream = head.id AND e.number >= head.replay_from"
             " ORDER BY head.id, e.number",
@@ -238,7 +251,7 @@ def _load_hands(hand_ids: Sequence[str]) -> list[_Row]:
     """Read the hands' events. It is plain SQL, since each player at a table asks for each hand."""
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT hand, type, version, at, data FROM games_event"
+            "SELECT hand, type, version, CAST(at AS text), data FROM games_event"
             f" WHERE hand IN ({', '.join(['%s'] * len(hand_ids))}) ORDER BY hand, number",
             hand_ids,
         )
@@ -251,10 +264,12 @@ def _is_behind(rows: list[_Row]) -> bool:
 
 
 def _evolve_stored(subject: str, state: State | None, events: Sequence[_Row]) -> State | None:
+    """Apply stored events. Their times are read as text, so that a damaged one spoils only its own stream."""
     try:
         for type_name, version, at, data in events:
             # SQLite gives times without their zone.
-            state = evolve(state, codec.decode_event(type_name, version, data), at.replace(tzinfo=UTC))
+            moment = datetime.fromisoformat(at).replace(tzinfo=UTC)
+            state = evolve(state, codec.decode_event(type_name, version, data), moment)
     except damage.REPLAY_ERRORS:
         raise OutOfOrder(subject, "one of its events cannot be read") from None
     return state

@@ -18,8 +18,8 @@ from django.conf import settings
 from casino.core import logs, metrics
 from casino.serializers import sse
 from casino.streams import wakeups
-from games import clock, queries, timekeeping
-from games.models import Event, StreamHead
+from games import clock, queries, store, timekeeping
+from games.models import Event
 from games.projections import table_stream
 
 T = TypeVar("T")
@@ -171,7 +171,7 @@ def _page(slug: str, after: int) -> list[bytes]:
 def _read_news(versions: dict[str, int]) -> tuple[dict[str, list[bytes]], dict[str, float]]:
     """Return, by stream, the frames that follow these versions, and the seconds until a clock counts as missed."""
     now = timekeeping.roughly_now()
-    heads = StreamHead.objects.filter(id__in=versions).values_list("id", "version", "deadline")
+    heads = store.read_heads(list(versions))
     missed_in = {stream: (due - now).total_seconds() + _GRACE_SECONDS for stream, _, due in heads if due}
     ranges = [
         (stream, versions[stream], min(version, versions[stream] + KEPT_EVENTS))

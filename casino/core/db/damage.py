@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from django.db import DataError, Error, OperationalError
+from django.db import DataError, Error
 
 Key = TypeVar("Key")
 Row = TypeVar("Row")
@@ -12,9 +12,6 @@ Row = TypeVar("Row")
 
 def is_damage(error: Exception) -> bool:
     """Tell an error that a stored value can cause from a failure of the database or the machine."""
-    if isinstance(error, OperationalError):
-        # SQLite stores any bytes as text.
-        return str(error).startswith("Could not decode to UTF-8")
     return isinstance(error, DataError) or not isinstance(
         error, Error | sqlite3.Error | OSError | MemoryError
     )

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
         except OSError as error:
             raise OperationalError(f"cannot create {path}: {error.strerror}") from None
-        return super().get_new_connection(conn_params)
+        driver = super().get_new_connection(conn_params)
+        # By default one damaged byte fails a whole query, and with the error of an outage.
+        driver.text_factory = partial(str, encoding="utf-8", errors="replace")
+        return driver
 
     @contextmanager
     def as_reader(self) -> Iterator[None]:

@@ -26,6 +26,7 @@ from casino.operations import games
 from casino.serializers import dispute_file
 from fairness import seeds
 from games import queries, receipts
+from games.damage import REPLAY_ERRORS, OutOfOrder
 from games.engine.codec import HAND_STARTS
 from games.engine.hand_state import Hand
 from games.engine.proof import read_proof, verify_proof
@@ -65,8 +66,13 @@ class RevealSeed(ActionForm):
         return reveal_outcome(games.reveal_seed_of_hand(self.actor, self.instance.id, **self.cleaned_data))
 
 
-def _players_of(deal: dict[str, Any]) -> list[str]:
-    return list(dict.fromkeys(part["player"] for part in [*deal["stakes"], deal["bank"]] if part))
+def _players_of(hand_id: str, stored_deal: str) -> list[str]:
+    """Return a hand's players in the order of its deal, or of their ids if that is damaged."""
+    try:
+        deal = json.loads(stored_deal)
+        return list(dict.fromkeys(part["player"] for part in [*deal["stakes"], deal["bank"]] if part))
+    except REPLAY_ERRORS:
+        return sorted(Participation.objects.filter(hand=hand_id).values_list("player", flat=True))
 
 
 class StatusFilter(Filter):
@@ -137,7 +143,8 @@ class HandAdmin(ByBrandAdmin):
 
     def prefetch(self, rows: Sequence[Any]) -> None:
         deals = Event.objects.filter(hand__in=[row.id for row in rows], type__in=HAND_STARTS)
-        players = {hand: _players_of(json.loads(deal)) for hand, deal in deals.values_list("hand", "data")}
+        stored = dict(deals.values_list("hand", "data"))
+        players = {row.id: _players_of(row.id, stored.get(row.id, "")) for row in rows}
         names = Names(player for group in players.values() for player in group)
         for row in rows:
             row.player_ids, row.players, row.names = players[row.id], names.links(players[row.id]), names
@@ -154,9 +161,12 @@ class HandAdmin(ByBrandAdmin):
         return JsonResponse(receipts.proof_of(queries.hand(row.id), 2), headers=saved_as)
 
     def get_detail_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        hand = queries.hand(row.id)
+        ledger = preview(Entry, request, "Ledger entries", 50, without=["Hand"], hand=row.id)
+        try:
+            hand = queries.hand(row.id)
+        except OutOfOrder as fault:
+            return {"badge": display.badge("out_of_order"), "panels": [_summary(row, fault), ledger]}
         proof = receipts.proof_of(hand, 2)
-        ledger = preview(Entry, request, "Ledger entries", 50, without=["Hand"], hand=hand.id)
         has_wallet_calls = WalletCall.objects.filter(hand=hand.id).exists()
         return {
             "badge": display.badge(hand.status),
@@ -175,6 +185,19 @@ class HandAdmin(ByBrandAdmin):
                 ledger,
             ],
         }
+
+
+def _summary(row: Any, fault: OutOfOrder) -> Panel:
+    """What is known of a hand without its events."""
+    facts = [
+        ("Id", display.code(row.id)),
+        ("Table", display.table_link(row.table)),
+        ("Players", row.players),
+        ("Dealt", when(row.dealt_at)),
+        ("Status", display.badge(row.status)),
+    ]
+    remedy = "Void it to return its stakes, and run" if row.status == "open" else "Run"
+    return Panel("Hand", facts, note=f"This hand is out of order: {fault.cause}. {remedy} casino audit.")
 
 
 def _terms(hand: Hand, names: Names) -> Panel:

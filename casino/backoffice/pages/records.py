@@ -21,7 +21,11 @@ _IN_MINOR_UNITS = "As recorded: amounts are in minor units, such as cents."
 
 
 def _stored(text: str) -> str:
-    return display.document(json.loads(text))
+    try:
+        return display.document(json.loads(text))
+    except ValueError:
+        # A damaged row is evidence, so it is shown as it is.
+        return display.code(text)
 
 
 def _stream(stream: str) -> str:

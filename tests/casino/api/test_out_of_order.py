@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 
 from casino.accounts.models import StaffAction
 from casino.core.alerts import open_alerts
@@ -11,11 +12,17 @@ from fairness import vault
 from fairness.models import SeedPair
 from games import damage, housekeeping, rebuild
 from games.models import Event
+from tests.casino.backoffice.staff import logged_in
 from tests.support.api import GRANT, own_seat
 from tests.support.database import triggers_lifted
 from tests.support.rounds import deal_round, finish_round, seated
 
 SLUG, ANTE, WHY = "main-floor", {"ante": 1000}, {"reason": "Damaged"}
+UNCONVERTIBLE = (
+    [("at", "'infinity'")]
+    if connection.vendor == "postgresql"
+    else [("at", "'2026-99-99 00:00:00'"), ("data", "CAST(x'ff' AS text)")]
+)
 REMEDIES = {
     "clear": lambda casino, hand: casino.operator.post(f"/operator/tables/{SLUG}/clear", WHY),
     "close": lambda casino, hand: casino.operator.patch(f"/operator/tables/{SLUG}", {"status": "closed"}),
@@ -33,6 +40,14 @@ def empty_the_deal(hand):
     sequencer.drain()
     with triggers_lifted():
         Event.objects.filter(hand=hand["id"], type="hand_dealt").update(data="{}")
+
+
+def spoil_the_deals(column, value, hand):
+    sequencer.drain()
+    with triggers_lifted(), connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE games_event SET {column} = {value} WHERE hand = %s AND type = 'hand_dealt'", [hand["id"]]
+        )
 
 
 def spoil_seed(owner):
@@ -86,6 +101,25 @@ def test_a_damaged_table_is_out_of_order_until_staff_clear_it(casino, clock, tmp
     deal_round(clock, SLUG, {players[0]: ANTE})
     assert finish_round(clock, SLUG, players[:1], players[0])["status"] == "settled"
     assert verifies(casino, tmp_path)
+    assert_rebuilds_the_same()
+
+
+@pytest.mark.parametrize(("column", "value"), UNCONVERTIBLE)
+def test_a_value_that_the_driver_cannot_convert_stops_no_other_table(casino, clock, column, value):
+    other = "holdem-bonus-live"
+    (stuck,), (player,) = seated(casino, SLUG, 1), seated(casino, other, 1)
+    damaged = deal_round(clock, SLUG, {stuck: ANTE})
+    sound = deal_round(clock, other, {player: ANTE})
+    spoil_the_deals(column, value, damaged)
+    clock.to(sound["deadline"])
+    housekeeping.advance_tables()
+
+    assert Event.objects.filter(hand=sound["id"], type="decision_made").exists()
+    assert [table["slug"] for table in player.all("/tables") if table["out_of_order"]] == [SLUG]
+    assert stuck.refused("DELETE", f"/tables/{SLUG}/seat") == (409, "out_of_order")
+    assert sound["id"] in [hand["id"] for hand in casino.operator.all("/operator/hands")]
+    REMEDIES["clear"](casino, damaged)
+    assert (stuck.wallet["balance"], stuck.wallet["held"]) == (GRANT, 0)
     assert_rebuilds_the_same()
 
 
@@ -145,3 +179,21 @@ def test_a_wrong_key_is_not_taken_for_a_void_hands_lost_seed(casino, settings):
 def test_a_table_in_order_is_not_cleared(casino):
     assert casino.operator.refused("POST", f"/operator/tables/{SLUG}/clear", WHY) == (400, "invalid")
     assert casino.operator.refused("POST", "/operator/tables/nowhere/clear", WHY) == (404, "not_found")
+
+
+@pytest.mark.parametrize(("column", "value"), [("data", "'{}'"), ("data", "'{'"), *UNCONVERTIBLE])
+def test_staff_find_and_void_a_damaged_hand_in_the_admin(casino, column, value):
+    player, staff = casino.player(), logged_in("operator")
+    sound, hand = player.play(), player.deal()
+    spoil_the_deals(column, value, hand)
+    for listing in ("hands/", f"hands/?player={player.id}"):
+        assert all(f"/hands/{each['id']}/" in staff.open(listing).text for each in (sound, hand))
+    assert player.username in staff.read(f"players/{player.id}/")
+    assert "Void it to return its stakes" in staff.read(f"hands/{hand['id']}/")
+    assert f"/hands/{hand['id']}/void/" in staff.open(f"hands/{hand['id']}/").text
+    staff.submit(f"hands/{hand['id']}/void/", reason="Damaged")
+    assert (player.wallet["held"], player.wallet["balance"]) == (0, GRANT + own_seat(sound)["result"]["net"])
+    assert "Void it" not in staff.read(f"hands/{hand['id']}/")
+    if column == "data":
+        deal = Event.objects.get(hand=hand["id"], type="hand_dealt")
+        assert deal.data in staff.read(f"events/{deal.id}/")

@@ -74,7 +74,8 @@ def rows_by_key(rows: QuerySet[Any], keys: Iterable[object], column: str = "pk")
     """Return the readable rows that have one of these values in a column, by their primary key."""
     values = rows.values("pk", *(field.attname for field in rows.model._meta.concrete_fields))
     found = readable(lambda some: values.filter(**{f"{column}__in": some}), list(keys))
-    return {row["pk"]: row for row in found}
+    # These tables have no binary column, so bytes are damaged text.
+    return {row["pk"]: row for row in found if bytes not in map(type, row.values())}
 
 
 def batches(items: Iterable[T]) -> Iterator[list[T]]:

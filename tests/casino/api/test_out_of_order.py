@@ -7,6 +7,7 @@ from django.db import connection
 from casino.accounts.models import StaffAction
 from casino.core.alerts import open_alerts
 from casino.journal import sequencer
+from casino.journal.models import JournalRecord
 from casino.operations import encryption
 from fairness import vault
 from fairness.models import SeedPair
@@ -21,7 +22,10 @@ SLUG, ANTE, WHY = "main-floor", {"ante": 1000}, {"reason": "Damaged"}
 UNCONVERTIBLE = (
     [("at", "'infinity'")]
     if connection.vendor == "postgresql"
-    else [("at", "'2026-99-99 00:00:00'"), ("data", "CAST(x'ff' AS text)")]
+    else [
+        ("at", "'2026-99-99 00:00:00'"),
+        ("data", """replace(data, '"client_seed":"', '"client_seed":"' || x'ff')"""),
+    ]
 )
 REMEDIES = {
     "clear": lambda casino, hand: casino.operator.post(f"/operator/tables/{SLUG}/clear", WHY),
@@ -167,6 +171,15 @@ def test_an_open_hand_with_a_damaged_seed_is_listed_and_raises_an_alert(casino, 
     assert player.refused("POST", f"/hands/{hand['id']}/actions", move) == (409, "out_of_order")
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite stores bytes that are not text")
+def test_a_fact_with_a_bad_byte_is_journalled_as_lost(casino):
+    casino.player()
+    with triggers_lifted(), connection.cursor() as cursor:
+        cursor.execute("UPDATE wallet_transfer SET reason = reason || x'ff'")
+    sequencer.drain()
+    assert list(JournalRecord.objects.filter(kind="lost").values_list("type", flat=True)) == ["transfer"]
+
+
 def test_a_wrong_key_is_not_taken_for_a_void_hands_lost_seed(casino, settings):
     player = casino.player()
     hand = player.deal()
@@ -196,4 +209,4 @@ def test_staff_find_and_void_a_damaged_hand_in_the_admin(casino, column, value):
     assert "Void it" not in staff.read(f"hands/{hand['id']}/")
     if column == "data":
         deal = Event.objects.get(hand=hand["id"], type="hand_dealt")
-        assert deal.data in staff.read(f"events/{deal.id}/")
+        assert str(deal.data) in staff.read(f"events/{deal.id}/")

@@ -5,7 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +39,17 @@ class WriterQueue:
 _writers = WriterQueue()
 
 
+def _text_unless_damaged(stored: bytes) -> str | bytes:
+    """Leave a value that is not UTF-8 as bytes, so that it cannot pass for sound text.
+
+    By default it fails its whole query, and with the error of an outage.
+    """
+    try:
+        return stored.decode()
+    except UnicodeDecodeError:
+        return stored
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     transaction_mode: str | None
     _has_turn = False
@@ -53,8 +63,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         except OSError as error:
             raise OperationalError(f"cannot create {path}: {error.strerror}") from None
         driver = super().get_new_connection(conn_params)
-        # By default one damaged byte fails a whole query, and with the error of an outage.
-        driver.text_factory = partial(str, encoding="utf-8", errors="replace")
+        driver.text_factory = _text_unless_damaged
         return driver
 
     @contextmanager

@@ -185,6 +185,8 @@ def test_a_row_of_nonsense_is_a_mismatch_and_no_crash(journalled):
             ("games_event", "id", event, "number", ["'x'"]),
             ("wallet_entry", "id", entry, "amount", ["0.5"]),
             ("wallet_account", "owner", owner, "balance", ["'x'"]),
+            ("wallet_account", "owner", owner, "remote_wallet", ["CAST(x'ff' AS text)"]),
+            ("fairness_seedpair", "owner", owner, "client_seed", ["client_seed || x'ff'"]),
         ]
     for table, key_column, key, column, values in cases:
         where = f"WHERE {key_column} = %s"

@@ -167,7 +167,9 @@ class Books:
         if not self._changed:
             return
         insert(HoldChange, self.new_hold_changes)
-        insert(Transfer, self.new_transfers)
+        # One at a time: the journal takes a statement's rows in the order of their ids, and these are random.
+        for transfer in self.new_transfers:
+            insert(Transfer, [transfer])
         insert(Entry, self.new_entries)
         for purse in self._changed.values():
             purse.save_money()

@@ -9,8 +9,11 @@ from django.db import connection, transaction
 from casino.accounts.models import PlayerActivity
 from casino.compliance import audit
 from casino.journal import sequencer
+from games import timekeeping
 from tests.casino.compliance.exporting import export, read_lines, run
 from tests.support.races import at_once
+from wallet.books import Books, Posting
+from wallet.models import HOUSE
 
 
 class Follower:
@@ -35,6 +38,19 @@ def test_the_route_is_fresh_and_serves_the_exported_bytes(casino, tmp_path):
     assert b",".join(lines[3:5]) in page.content and "after=5" in page.json()["next"]
     assert casino.operator.get(f"/operator/journal?after={len(lines)}") == {"results": [], "next": None}
     assert casino.operator.refused("GET", "/operator/journal?after=-1") == (400, "invalid")
+
+
+def test_transfers_that_are_saved_together_keep_their_order_whatever_their_ids(casino, monkeypatch):
+    player, ids = casino.player(), ["c", "a", "b"]
+    unused = iter(ids)
+    monkeypatch.setattr("wallet.books.new_id", lambda now: next(unused))
+    postings = [Posting(player.id, "adjustment", 100), Posting(HOUSE, "adjustment", -100)]
+    with transaction.atomic():
+        books = Books([player.id], timekeeping.now())
+        for _ in ids:
+            books.transfer("adjustment", postings, currency="FUN")
+        books.save()
+    assert [record["id"] for record in casino.operator.all("/operator/journal")][-3:] == ids
 
 
 def test_a_fact_that_commits_late_is_not_skipped(casino):

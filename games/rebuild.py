@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.db import connection, models
 from django.db.models import Q
-from django.db.models.functions import Cast
 
 from games import projections, store
 from games.damage import REPLAY_ERRORS
@@ -87,7 +85,7 @@ class _Replay:
                     before = self.state
                 else:
                     continue
-                self.state = store.evolve(before, event, datetime.fromisoformat(at).replace(tzinfo=UTC))
+                self.state = store.evolve(before, event, store.parse_time(at))
             except REPLAY_ERRORS:
                 self._break_off(f"games_event {key} cannot be replayed", hand_id)
                 continue
@@ -104,12 +102,9 @@ class _Replay:
 
 
 def _replays() -> Iterator[_Replay]:
-    # The time as text, so that a damaged one is met in its own stream.
     events = (
         Event.objects.order_by("stream", "number")
-        .values_list(
-            "stream", "id", "number", "hand", "type", "version", Cast("at", models.TextField()), "data"
-        )
+        .values_list("stream", "id", "number", "hand", "type", "version", store.TIME_AS_TEXT, "data")
         .iterator()
     )
     return (_Replay(stream, own) for stream, own in groupby(events, key=lambda row: row[0]))

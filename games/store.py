@@ -28,6 +28,9 @@ CHECKPOINT_EVERY = 100
 # Sent with the `stream_id` of a live table, once its new events are committed.
 table_changed = Signal()
 
+# An event's time is read as text and given to `parse_time`, so that a damaged one spoils only its own stream.
+TIME_AS_TEXT = Cast("at", TextField())
+
 State = Hand | Table
 _Row = tuple[Any, ...]
 
@@ -44,6 +47,11 @@ def evolve(state: State | None, event: table_state.Event, at: datetime) -> State
     if isinstance(event, Checkpoint | TableConfigured) and state is None:
         return table_state.evolve(None, event, at)
     raise ValueError(f"{type(event).__name__} does not belong in this stream")
+
+
+def parse_time(stored: str) -> datetime:
+    # SQLite gives times without their zone.
+    return datetime.fromisoformat(stored).replace(tzinfo=UTC)
 
 
 def hand_of(state: State | None) -> Hand | None:
@@ -198,7 +206,7 @@ def read_hands(hand_ids: Sequence[str]) -> list[Hand]:
 def read_hand_as_of(hand_id: str, last_event: int) -> Hand:
     """Return a hand as it was when its stream had reached this event."""
     stored = Event.objects.filter(hand=hand_id, number__lte=last_event).order_by("number")
-    events = list(stored.values_list("stream", "number", "type", "version", Cast("at", TextField()), "data"))
+    events = list(stored.values_list("stream", "number", "type", "version", TIME_AS_TEXT, "data"))
     subject = f"hand:{hand_id}"
     hand = hand_of(_evolve_stored(subject, None, [event[2:] for event in events]))
     if hand:
@@ -264,12 +272,9 @@ def _is_behind(rows: list[_Row]) -> bool:
 
 
 def _evolve_stored(subject: str, state: State | None, events: Sequence[_Row]) -> State | None:
-    """Apply stored events. Their times are read as text, so that a damaged one spoils only its own stream."""
     try:
         for type_name, version, at, data in events:
-            # SQLite gives times without their zone.
-            moment = datetime.fromisoformat(at).replace(tzinfo=UTC)
-            state = evolve(state, codec.decode_event(type_name, version, data), moment)
+            state = evolve(state, codec.decode_event(type_name, version, data), parse_time(at))
     except damage.REPLAY_ERRORS:
         raise OutOfOrder(subject, "one of its events cannot be read") from None
     return state

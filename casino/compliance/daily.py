@@ -1,14 +1,13 @@
 """The stored totals. They follow the journal at their own pace, so a fault here never stops it."""
 
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
 from functools import cache, partial, reduce
 from itertools import groupby
 from operator import or_
 from typing import Any
 
 from django.db import transaction
-from django.db.models import BigIntegerField, F, Lookup, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models import BigIntegerField, F, Lookup, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast, Coalesce
 
 from casino.compliance.models import DailyReturn, DailyTotal, QuarterReturn, QuarterTotal, TotalsProgress
@@ -19,6 +18,7 @@ from casino.core.db.snapshot import snapshot
 from casino.core.models import Alert
 from casino.journal import sequencer
 from casino.journal.models import JournalRecord, QueuedFact
+from games import store
 from games.engine import codec, hand_state
 from games.engine.hand_state import Hand, HandEvent
 from games.models import Event, PublishedRuleSet
@@ -148,15 +148,14 @@ def uncounted() -> tuple[Ids, Ids]:
 def replay(visit: Callable[[Hand], object], *ids: Ids) -> None:
     """Pass on each hand that these queries name. A damaged one raises an alert instead. Use it in a transaction."""
     events = Event.objects.filter(among("hand", *ids)).order_by("hand", "number")
-    # The time is read as text, so that a damaged one spoils only its own hand.
-    rows = events.values_list("hand", "type", "version", Cast("at", TextField()), "data").iterator()
+    rows = events.values_list("hand", "type", "version", store.TIME_AS_TEXT, "data").iterator()
     for hand_id, own in groupby(rows, key=lambda row: row[0]):
         try:
             hand = None
             for _, type_name, version, at, data in own:
                 event = codec.decode_event(type_name, version, data)
                 assert isinstance(event, HandEvent)
-                hand = hand_state.evolve(hand, event, datetime.fromisoformat(at).replace(tzinfo=UTC))
+                hand = hand_state.evolve(hand, event, store.parse_time(at))
             assert hand is not None
             visit(hand)
         except Exception as error:

@@ -14,8 +14,8 @@ from fairness.models import SeedPair
 from games import damage, housekeeping, rebuild
 from games.models import Event
 from tests.casino.backoffice.staff import logged_in
+from tests.casino.compliance.audit.tampering import run_sql
 from tests.support.api import GRANT, own_seat
-from tests.support.database import triggers_lifted
 from tests.support.rounds import deal_round, finish_round, seated
 
 SLUG, ANTE, WHY = "main-floor", {"ante": 1000}, {"reason": "Damaged"}
@@ -41,17 +41,12 @@ def report_at_once(monkeypatch):
 
 
 def empty_the_deal(hand):
-    sequencer.drain()
-    with triggers_lifted():
-        Event.objects.filter(hand=hand["id"], type="hand_dealt").update(data="{}")
+    spoil_the_deals("data", "'{}'", hand)
 
 
 def spoil_the_deals(column, value, hand):
     sequencer.drain()
-    with triggers_lifted(), connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE games_event SET {column} = {value} WHERE hand = %s AND type = 'hand_dealt'", [hand["id"]]
-        )
+    run_sql(f"UPDATE games_event SET {column} = {value} WHERE hand = %s AND type = 'hand_dealt'", hand["id"])
 
 
 def spoil_seed(owner):
@@ -174,8 +169,7 @@ def test_an_open_hand_with_a_damaged_seed_is_listed_and_raises_an_alert(casino, 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite stores bytes that are not text")
 def test_a_fact_with_a_bad_byte_is_journalled_as_lost(casino):
     casino.player()
-    with triggers_lifted(), connection.cursor() as cursor:
-        cursor.execute("UPDATE wallet_transfer SET reason = reason || x'ff'")
+    run_sql("UPDATE wallet_transfer SET reason = reason || x'ff'")
     sequencer.drain()
     assert list(JournalRecord.objects.filter(kind="lost").values_list("type", flat=True)) == ["transfer"]
 

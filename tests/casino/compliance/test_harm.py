@@ -7,8 +7,8 @@ from casino.compliance import harm
 from casino.core.alerts import open_alerts
 from casino.operations.alerts import watch_for_harm
 from tests.casino.backoffice.staff import logged_in
+from tests.casino.compliance.audit.tampering import run_sql
 from tests.support.api import fold
-from tests.support.database import triggers_lifted
 
 
 def signs():
@@ -64,8 +64,7 @@ def test_a_damaged_row_is_logged_and_hides_no_other_players_sign(casino, caplog)
     for ante in (100, 100, 100, 100, 100, 400):
         lose(chaser, ante)
     no_time = "infinity" if connection.vendor == "postgresql" else "9999-99-99 00:00:00"
-    with triggers_lifted(), connection.cursor() as cursor:
-        cursor.execute(f"UPDATE wallet_entry SET at = '{no_time}' WHERE account = %s", [damaged.id])
+    run_sql(f"UPDATE wallet_entry SET at = '{no_time}' WHERE account = %s", damaged.id)
     assert signs().keys() == {f"{chaser.id}:stakes"}
     assert f"Could not look for harm to {damaged.id}" in caplog.text
 
